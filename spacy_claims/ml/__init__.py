@@ -1,0 +1,1 @@
+"""Registered architectures and losses. Nothing here knows about files."""

@@ -1,0 +1,66 @@
+"""Pretrained encoders from the Hugging Face hub or a local folder, loaded once per process."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import snapshot_download
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
+from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
+from transformers.utils import logging
+
+# Repositories also hold ONNX, TensorFlow and pickled copies of the same weights.
+_FILES = [
+    "config.json",
+    "model.safetensors",
+    "tokenizer*",
+    "special_tokens_map.json",
+    "vocab.*",
+    "merges.txt",
+    "*.model",
+]
+
+
+class EncoderUnavailableError(OSError):
+    """A pretrained encoder is neither cached nor within reach."""
+
+
+def locate(name: str, revision: str | None = None) -> Path:
+    """The folder that holds the encoder. The hub is asked only when the cache lacks it."""
+    if Path(name).is_dir():
+        return Path(name)
+    try:
+        return _cached(name, revision) or Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
+    except (LocalEntryNotFoundError, HfHubHTTPError, HFValidationError) as error:
+        raise EncoderUnavailableError(
+            f"The encoder {name} is not on this machine, and the Hugging Face hub did not supply it. "
+            'Connect once to download it, or use preset: "fast" (--preset fast), which needs no download.'
+        ) from error
+
+
+def _cached(name: str, revision: str | None) -> Path | None:
+    try:
+        folder = Path(snapshot_download(name, revision=revision, allow_patterns=_FILES, local_files_only=True))
+    except LocalEntryNotFoundError:
+        return None
+    return folder if (folder / "model.safetensors").exists() else None
+
+
+def revision_of(name: str) -> str | None:
+    """The commit that `name` stands for today, to be saved beside weights that were trained on top of it."""
+    return None if Path(name).is_dir() else locate(name).name
+
+
+@cache
+def load(name: str, revision: str | None) -> Any:
+    """The tokenizer and the transformer, frozen and shared. Copy a part before you tune it."""
+    showed_progress = logging.is_progress_bar_enabled()
+    folder = locate(name, revision)
+    logging.disable_progress_bar()
+    try:
+        loaded = huggingface_from_pretrained(folder, {}, {})
+    finally:
+        if showed_progress:
+            logging.enable_progress_bar()
+    loaded.transformer.eval().requires_grad_(False)
+    return loaded

@@ -1,0 +1,1 @@
+"""The three components and their scorers. `factories` registers them without importing them."""

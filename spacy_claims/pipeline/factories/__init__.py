@@ -1,0 +1,1 @@
+"""spaCy loads these at the first `spacy.blank()` of every program, so each imports its component only when called."""
