@@ -1,0 +1,1 @@
+"""Corpora, recipes and experiments of the cited span linker."""
