@@ -1,0 +1,1 @@
+"""Seeded functions from a sentence to one of like meaning, for the contrastive stage or for any corpus."""
