@@ -15,7 +15,7 @@ from thinc.types import Floats2d
 from torch.nn.utils.rnn import pad_sequence
 
 from . import hub
-from .torch_layer import Text
+from .torch_layer import Text, reduced_precision
 
 MAX_PIECES = 96
 _BATCH_PIECES = {"cpu": 768, "cuda": 32_768}  # on a CPU, a batch that fits the cache beats a large one
@@ -39,7 +39,7 @@ class FrozenLayers:
     def width(self) -> int:
         return self.transformer.config.hidden_size
 
-    def states(self, texts: Sequence[Text]) -> list[torch.Tensor]:
+    def states(self, texts: Sequence[Text], *, training: bool = False) -> list[torch.Tensor]:
         """One vector per word piece of each text."""
         if not texts:
             return []
@@ -47,7 +47,8 @@ class FrozenLayers:
         pieces = tokenizer([str(text) for text in texts], truncation=True, max_length=MAX_PIECES)["input_ids"]
         inputs = [torch.tensor(ids, device=device) for ids in pieces]
         with torch.no_grad():
-            states = run_layers(_lower_layers(self), inputs, self.transformer.embeddings, tokenizer.pad_token_id)
+            embed, padding = self.transformer.embeddings, tokenizer.pad_token_id
+            states = run_layers(_lower_layers(self), inputs, embed=embed, padding=padding, training=training)
         for text, state in zip(texts, states, strict=True):
             if isinstance(text, Span):
                 _pooled.setdefault(text.doc, {})[self._key(text)] = state.mean(0)
@@ -80,7 +81,12 @@ def _lower_layers(frozen: FrozenLayers) -> torch.nn.Module:
 
 
 def run_layers(
-    layers: torch.nn.Module, inputs: list[torch.Tensor], embed: Callable[..., Any] | None = None, padding: int = 0
+    layers: torch.nn.Module,
+    inputs: list[torch.Tensor],
+    *,
+    embed: Callable[..., Any] | None = None,
+    padding: int = 0,
+    training: bool = False,
 ) -> list[torch.Tensor]:
     """Run sequences of like length together, since padding is most of the work otherwise."""
     outputs = list(inputs)
@@ -89,7 +95,7 @@ def run_layers(
         lengths = [len(inputs[i]) for i in batch]
         device = padded.device
         is_padding = torch.arange(padded.shape[1], device=device) >= torch.tensor(lengths, device=device)[:, None]
-        with torch.autocast("cuda", enabled=device.type == "cuda"):
+        with reduced_precision(device, training=training):
             hidden = embed(padded) if embed else padded.float()
             states = layers(hidden, attention_mask=is_padding[:, None, None, :] * -1e4)[0].float()
         for i, length, state in zip(batch, lengths, states.unbind(), strict=True):

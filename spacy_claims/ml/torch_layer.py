@@ -21,15 +21,20 @@ def torch_layer(
     module: torch.nn.Module,
     convert_inputs: Callable[..., Any] | None = None,
     convert_outputs: Callable[..., Any] | None = None,
+    *,
+    width: int | None = None,
 ) -> Model:
     """Converters follow thinc's PyTorchWrapper, and must be module-level functions so that workers can pickle them."""
-    return PyTorchWrapper_v3(
+    layer = PyTorchWrapper_v3(
         module,
         convert_inputs=convert_inputs,
         convert_outputs=convert_outputs,
         serialize_model=_serialize,
         deserialize_model=_deserialize,
     )
+    if width is not None:
+        layer.set_dim("nO", width)
+    return layer
 
 
 def as_given(_model: Model, inputs: Any, _is_train: bool) -> tuple[ArgsKwargs, Callable[[Any], Any]]:
@@ -46,6 +51,13 @@ class Opaque:
 
 def device_of(module: torch.nn.Module) -> torch.device:
     return next(module.parameters()).device
+
+
+def reduced_precision(device: torch.device, *, training: bool) -> torch.autocast:
+    """Half precision on a GPU. On a CPU, bfloat16 is too coarse for results, but trains four times as fast if native."""
+    if device.type == "cuda":
+        return torch.autocast("cuda", dtype=torch.bfloat16 if training else torch.float16)
+    return torch.autocast("cpu", enabled=training and torch.cpu._is_avx512_bf16_supported())
 
 
 def _serialize(module: torch.nn.Module) -> bytes:

@@ -32,7 +32,7 @@ def pretrain(config: Path, output: Path, overrides: Overrides, *, gpu_id: int = 
     shutil.rmtree(output, ignore_errors=True)
     output.mkdir(parents=True)
     filled = spacy.util.load_model_from_config(load_config(config, overrides), auto_fill=True).config
-    pretraining.pretrain(filled, output, use_gpu=gpu_id, silent=False)
+    pretraining.pretrain(filled.interpolate(), output, use_gpu=gpu_id, silent=False)
     return output / "model-last.bin"
 
 

@@ -1,0 +1,70 @@
+"""ClaimDistiller's first stage, as an objective for `spacy pretrain`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import torch
+from spacy.tokens import Doc, Span
+from spacy.util import registry
+from spacy.vocab import Vocab
+from thinc.api import Linear, Model, Ops, chain, torch2xp, xp2torch
+
+from ...sentences import sentences
+from .labels import gold_labels
+
+
+def supervised_contrastive_loss(vectors: torch.Tensor, labels: torch.Tensor, temperature: float) -> torch.Tensor:
+    """Khosla et al.'s loss, averaged over the samples that share their label with another."""
+    unit = torch.nn.functional.normalize(vectors, dim=1)
+    itself = torch.eye(len(unit), dtype=torch.bool, device=unit.device)
+    log_shares = (unit @ unit.T / temperature).masked_fill(itself, -1e9).log_softmax(dim=1)
+    positives = (labels[:, None] == labels[None, :]) & ~itself
+    counts = positives.sum(dim=1)
+    return -((log_shares * positives).sum(dim=1) / counts.clamp(min=1)).sum() / (counts > 0).sum().clamp(min=1)
+
+
+@registry.architectures("spacy_claims.SupervisedContrastive.v1")
+def create_contrastive_objective(
+    *, temperature: float = 0.05, projection: int = 128, augment: Callable[[str], str] | None = None, views: int = 1
+) -> Callable[[Vocab, Model], Model]:
+    """Draw claims together, and the other sentences too, behind a projection that is thrown away afterwards.
+
+    A batch of N sentences becomes N augmented samples, or 2N with `views = 2`.
+    """
+
+    def create(_vocab: Vocab, encoder: Model) -> Model:
+        projector = Linear(nO=projection, nI=encoder.get_dim("nO"))
+        return Model(
+            "supervised_contrastive",
+            partial(_forward, augment or str, views),
+            init=lambda model, X, Y: projector.initialize(),
+            layers=[chain(encoder, projector)],
+            refs={"tok2vec": encoder},
+            attrs={"loss": partial(_loss, temperature, views)},
+        )
+
+    return create
+
+
+def _labelled(docs: list[Doc]) -> list[tuple[Span, bool]]:
+    pairs = []
+    for doc in docs:
+        spans = sentences(doc)
+        pairs += zip(spans, gold_labels(doc, spans), strict=True)
+    return [(span, label.claim >= 0.5) for span, label in pairs if label.claim is not None]
+
+
+def _forward(augment: Callable[[str], str], views: int, model: Model, docs: list[Doc], is_train: bool) -> Any:
+    texts = [span.text for span, _ in _labelled(docs)]
+    if not texts:
+        raise ValueError("A batch for contrastive pretraining has no labelled sentence. Use spacy_claims.Corpus.v1.")
+    return model.layers[0]([augment(text) for _ in range(views) for text in texts], is_train)
+
+
+def _loss(temperature: float, views: int, ops: Ops, docs: list[Doc], projected: Any) -> tuple[float, Any]:
+    vectors = xp2torch(projected, requires_grad=True)
+    labels = torch.tensor([is_claim for _, is_claim in _labelled(docs)] * views, device=vectors.device)
+    loss = supervised_contrastive_loss(vectors, labels, temperature)
+    loss.backward()
+    return loss.item(), torch2xp(vectors.grad, ops=ops)

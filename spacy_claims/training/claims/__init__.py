@@ -1,0 +1,1 @@
+"""How the claim classifier's presets are made."""
