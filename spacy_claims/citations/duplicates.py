@@ -12,7 +12,7 @@ from .cards import OPENING_LENGTH, Card, make_card
 from .keys import is_generic, is_preprint, same_name, title_key, title_words
 
 # Readers of whole papers, the most faithful first. Any other reader gives the records of an export.
-_TEXT_READERS = ("jats", "docx", "latex", "tei", "grobid", "pdf", "sections", "text")
+_TEXT_READERS = ("jats", "docx", "latex", "tei", "grobid", "pdfium", "sections", "text")
 _UNIQUE_IDENTIFIERS = ("pmid", "pmcid", "arxiv", "wos", "eid", "scopus")
 _MAX_COMPARED = 32  # different papers kept under one key, so that a common key costs no more than a rare one
 

@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 # TeX draws an accent as a glyph of its own, which a PDF may give before or after its letter.
 ACCENTS = "¨´`ˆˇ˘˙˚˜˝¸¯˛\u0300-\u036f"
 PARTICLES = "van|von|der|den|de|del|della|di|da|das|dos|du|la|le|ten|ter|te|el|al|op|zu|bin|ben|st"
+YEAR = r"(?:1[6-9]|20)\d\d"
 
 _ACCENT = re.compile(f"[{ACCENTS}]")
 _WORD = re.compile(r"[a-z0-9]+")
@@ -63,9 +64,13 @@ def family_name(author: str) -> str:
     return " ".join(parts[start:])
 
 
+def without_particles(family: str) -> str:
+    return _PARTICLE.sub("", family.strip())
+
+
 def name_key(family: str) -> str:
     """The last word of a family name, since sources disagree on where a name of several words begins."""
-    return fold(_PARTICLE.sub("", family.strip()).rpartition(" ")[2]) or fold(family)
+    return fold(without_particles(family).rpartition(" ")[2]) or fold(family)
 
 
 def same_name(a: str, b: str) -> bool:

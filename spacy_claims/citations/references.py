@@ -1,0 +1,110 @@
+"""The fields of a reference, read from its text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..paper import Reference
+from .authors import UPPER, read_authors
+from .keys import YEAR, find_doi, words
+from .titles import MAX_REFERENCE_LENGTH
+
+_LABEL = re.compile(r"\[(?P<a>[^\[\]]{1,40})\]\.?\s*|\((?P<b>\d{1,4})\)\s*|(?P<c>\d{1,3})(?:[.)]\s*|\s+)(?=[^\W\d])")
+_SAME_AUTHORS = re.compile(r"[-–—_]{2,}|—")
+_ORGANISATION = re.compile(rf"(?P<name>{UPPER}[^.\d()]{{1,100}}?)(?: \([A-Z]+\))?(?=[.,]? \(?{YEAR}[a-z]?[.):,])")
+_BODIES = re.compile(
+    r"\b(?:Organi[sz]ation|Council|Institutes?|Team|Group|Association|Society|Committee|Agency|Consortium|Commission"
+    r"|Nations|Bureau|Office|Cent(?:er|re)s?|Collaboration|Foundation|Department|Ministry|Network|Survey|Service)\b"
+)
+_DATE = re.compile(
+    rf"[\s.,:;]*[(\[]?(?:(?:[A-Z][a-z]+\.? )?(?P<year>{YEAR})(?P<letter>[a-z]\b)?(?:[,/][^()]{{1,20}}(?=\)))?"
+    r"|(?i:in press|to appear|forthcoming|n\. ?d\.))(?:[)\]][.,:]?|[.,:;]|$|(?= [A-Z]))"
+)
+_NO_YEAR = re.compile(
+    r"(?i:https?://|www\.|doi:? ?|arxiv: ?|abs/)\S+|\b10\.\d{4,9}/\S+|\d+ ?[-–—]{1,2} ?\d+"
+    r"|(?i:accessed|retrieved|cited|visited)\b[^.\])]{0,30}|\b(?:pp?|[Vv]ol|[Nn]o)\. ?\d+"
+)
+_YEAR = re.compile(rf"(?<![\w/-])(?P<year>{YEAR})(?P<letter>[a-z])?(?![\w/])")
+_QUOTED = re.compile(r"""(?:“|"|``|‘‘|„|«)(?P<double>.{4,400}?)(?:”|"|''|’’|“|»)|[‘'](?P<single>.{4,400}?)[’'](?!\w)""")
+_TITLE_END = re.compile(
+    r"(?<!\b[A-Z])(?<!\bvs)(?<!\bsp)(?<!\bspp)(?<!\bSt)(?<!\be\.g)(?<!\bal)\.(?= |$|[A-Z][a-z])"
+    r"|(?<=[?!])(?= (?:In\b|arXiv|[A-Z][\w.]*(?: (?:[A-Z][\w.]*|of|and|the|for|in|&)){0,8}[.,]? \(?\d))"
+    r"|(?<=\b[A-Z])\.(?= [A-Z])|, [Ii]n:? (?=[A-Z])|,? \((?=\d{4}\))| (?:https?://|doi:|arXiv:|\[[JCMD]\])"
+)
+_JOURNAL = re.compile(r"(?:(?:[A-Z][\w-]*\.?|of|and|the|&),? ){1,8}\(?\d+\)?(?:[,:(]| \(| \d)")
+_COMMA_THEN_VENUE = re.compile(r", (?=(?:(?:[A-Z][\w&]{0,20}\.?|of|and) ?){1,6}+,? ?\(?\d|Proc\b|Journal|Ph\.?D)")
+_DOI_BREAK = re.compile(r"(\b10\.(?: ?\d{4,9}) ?/\S{0,100}?[./_-]|\b10\. ?\d{4,9} ?/) (?=[a-z\d(]\S*\d|[a-z]+\.\S|S\d)")
+
+
+def complete_references(references: Sequence[Reference]) -> list[Reference]:
+    completed: list[Reference] = []
+    for reference in references:
+        reference = parse_reference(reference)
+        if completed and not reference.authors and _SAME_AUTHORS.match(reference.text):
+            reference = replace(reference, authors=completed[-1].authors)
+        completed.append(reference)
+    return completed
+
+
+def parse_reference(reference: Reference) -> Reference:
+    """Fill in the fields that are missing. Those that the source gave are kept."""
+    text, label = " ".join(reference.text[:MAX_REFERENCE_LENGTH].split()), reference.label
+    if match := _LABEL.match(text):
+        printed = match["a"] or match["b"] or match["c"]
+        if label in (None, printed):
+            text, label = text[match.end() :], printed
+    authors, end = _authors(text)
+    if date := _DATE.match(text, end):
+        end = date.end()
+    dated = date or _late_year(text[end:])
+    year = reference.year or (int(dated["year"]) if dated and dated["year"] else None)
+    if not label and dated and dated["letter"]:
+        label = f"{year}{dated['letter']}"
+    # A source that marks authors and year has left out the title because there is none.
+    is_marked = reference.authors and reference.year and not authors
+    return replace(
+        reference,
+        authors=reference.authors or authors,
+        year=year,
+        title=reference.title or (None if is_marked else _title(text[end:].lstrip(" .,:;"), after_year=bool(date))),
+        doi=reference.doi or _doi(text),
+        label=label,
+    )
+
+
+def _authors(text: str) -> tuple[tuple[str, ...], int]:
+    if same := _SAME_AUTHORS.match(text):
+        return (), same.end()
+    authors, end = read_authors(text)
+    organisation = _ORGANISATION.match(text)
+    name = organisation["name"] if organisation else ""
+    if organisation and (not authors or ("," not in name and (len(name) > end or _BODIES.search(name)))):
+        return (name,), organisation.end()
+    return authors, end
+
+
+def _late_year(text: str) -> re.Match[str] | None:
+    """The last year that is no page, address or date of access, but first of all one set as a journal's date."""
+    text = _NO_YEAR.sub(" ", text)
+    years = list(_YEAR.finditer(text))
+    dates = [year for year in years if re.match(r"\)|(?: [A-Z][a-z]{2}(?: \d+)?)? ?;", text[year.end() :])]
+    return dates[0] if dates else years[-1] if years else None
+
+
+def _title(text: str, *, after_year: bool) -> str | None:
+    quoted = _QUOTED.match(text)
+    if quoted and not re.match(r":| (?!in\b)[a-z]", text[quoted.end() :]):  # or the title only opens with a quotation
+        return (quoted["double"] or quoted["single"]).strip(" .,")
+    if _JOURNAL.match(text) and len([word for word in words(text) if len(word) > 3 and word.isalpha()]) <= 3:
+        return None
+    end = _TITLE_END.search(text)
+    venue = None if after_year else _COMMA_THEN_VENUE.search(text)
+    title = text[: min([len(text), *(match.start() for match in (end, venue) if match)])]
+    title = title.strip(" .,;:")
+    return title if len(title) > 3 and any(word.isalpha() and len(word) > 2 for word in words(title)) else None
+
+
+def _doi(text: str) -> str | None:
+    """A DOI that ran over the end of a line has gained a space."""
+    text = re.sub(r"\b10\. (?=\d{4,9}/)", "10.", text)
+    return find_doi(_DOI_BREAK.sub(r"\1", text))
