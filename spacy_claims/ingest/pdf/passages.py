@@ -1,0 +1,139 @@
+"""Stacks into passages: a heading, a caption, some rows of a table, or as much of a paragraph as one column holds."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from statistics import median_low
+
+from .columns import Stack
+from .lines import Line, commonest, is_bold, is_italic
+
+CAPTION = re.compile(
+    r"(?i:(?:supplementary |extended data |appendix )?(?:fig(?:ure|\.)?|tab(?:le|\.)|scheme|algorithm|listing|box))"
+    r" ?(?:[A-Z]?\.?\d+(?:[.-]\d+)?|[IVX]+\b)(?: ?[:|–—]|\.(?!\d)| [A-Z]|$| \((?i:cont))"
+)
+NUMBERED = re.compile(
+    r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]{1,4}\.|[A-Z](?:\.\d{1,2})*\.?)(?: \|)? (?=[^\W_a-z]|[a-z]+-?[A-Z]|[“\"])"
+)
+_BULLET = re.compile(r"[•◦▪■●‣∙·] ?")
+_LIST_LABEL = re.compile(r"\S{1,7} ")
+_FINISHED = re.compile(r"[.?!][)\]”’\"']*$")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+
+
+@dataclass(eq=False)
+class Passage:
+    lines: list[Line]
+    indented: bool = False  # its first line starts a paragraph
+    attached: bool = False  # it comes directly below the passage before it, in the same size
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+    @cached_property
+    def size(self) -> float:
+        return commonest((line.size, len(line.text)) for line in self.lines)
+
+    @cached_property
+    def font(self) -> str:
+        return commonest((line.font, len(line.text)) for line in self.lines)
+
+    @cached_property
+    def words(self) -> int:
+        return len(_WORD.findall(self.text))
+
+    @cached_property
+    def left(self) -> float:
+        return min(line.left for line in self.lines)
+
+    @cached_property
+    def right(self) -> float:
+        return max(line.right for line in self.lines)
+
+    @property
+    def page(self) -> int:
+        return self.lines[0].page
+
+    @property
+    def finished(self) -> bool:
+        return ends_sentence(self.lines[-1])
+
+    @cached_property
+    def is_tabular(self) -> bool:
+        return sum(map(has_cells, self.lines)) >= 0.5 * len(self.lines)
+
+    @cached_property
+    def is_wordy(self) -> bool:
+        """Made of words, unlike a formula or the rows of a table."""
+        letters = sum(map(len, _WORD.findall(self.text)))
+        return letters > (0.3 if self.words > 12 else 0.5) * len(self.text) and not self.is_tabular
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Running text beyond doubt."""
+        longest = max(len(line.text) for line in self.lines)
+        return self.is_wordy and longest >= 25 and (self.words >= 10 or (self.finished and self.words >= 4))
+
+    @property
+    def is_caption(self) -> bool:
+        return bool(CAPTION.match(self.lines[0].text))
+
+    def is_above(self, other: "Passage", *, within: float = float("inf")) -> bool:
+        """In the same column of the same page, at most `within` ems higher."""
+        distance = other.lines[0].baseline - self.lines[-1].baseline
+        aligned = self.left < other.right and other.left < self.right
+        return self.page == other.page and aligned and 0 < distance <= within * max(self.size, other.size)
+
+
+def ends_sentence(line: Line) -> bool:
+    raised_end = line.superscripts and line.superscripts[-1][1] == len(line.text)
+    return bool(_FINISHED.search(line.text[: line.superscripts[-1][0]].rstrip() if raised_end else line.text))
+
+
+def has_cells(line: Line) -> bool:
+    label = _LIST_LABEL.match(line.text)
+    gaps = [at for at in line.gaps if not (label and at == label.end()) and line.text[at - 2] not in ".:?"]
+    return len(gaps) > (len(line.text) > 40 and len(_WORD.findall(line.text)) > 7)
+
+
+def split_stack(stack: Stack) -> Iterator[Passage]:
+    """Too many cuts do little harm, since an unfinished sentence is later joined to its rest."""
+    leading = median_low([b.baseline - a.baseline for a, b in pairwise(stack)] or [0])
+    right = max(line.right for line in stack)
+    start = 0
+    for at in range(1, len(stack) + 1):
+        if at == len(stack) or _breaks(stack, at, leading, right):
+            yield Passage(stack[start:at], _is_indented(stack, start), attached=start > 0)
+            start = at
+
+
+def _is_indented(stack: Stack, at: int) -> bool:
+    line, neighbours = stack[at], [*stack[max(at - 1, 0) : at], *stack[at + 1 : at + 2]]
+    return bool(neighbours) and all(0.6 < (line.left - other.left) / (line.size or 1) < 5 for other in neighbours)
+
+
+def _breaks(stack: Stack, at: int, leading: float, right: float) -> bool:
+    above, line = stack[at - 1], stack[at]
+    if line.baseline - above.baseline > 1.2 * leading + 0.5 or _BULLET.match(line.text):
+        return True
+    next_word = line.width * (len(line.text.partition(" ")[0]) + 1) / len(line.text)
+    stops_short = right - above.right > next_word + line.size
+    if ends_sentence(above):
+        indented = line.left - above.left > 0.6 * line.size
+        new_style = line.lead_font != above.font and not line.text[0].islower() and line.lead > 3
+        if stops_short or indented or (new_style and (is_bold(line.lead_font) or line.lead == len(line.text))):
+            return True
+    if has_cells(above) != has_cells(line) and max(len(above.gaps), len(line.gaps)) > 1:
+        return True
+    if above.font != line.font:
+        if is_bold(above.font) and not is_bold(line.font) and above.lead == len(above.text) and at <= 3:
+            return not line.text[0].islower()
+        return stops_short and (not line.text[0].islower() or is_italic(above.font))
+    return stops_short and (
+        above.text.isupper() != line.text.isupper()
+        or bool(NUMBERED.match(line.text))
+        or (at == 1 and above.width < 0.5 * line.width)
+    )
