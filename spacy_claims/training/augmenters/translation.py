@@ -11,7 +11,6 @@ from spacy.util import minibatch, registry
 from thinc.api import get_torch_default_device
 
 from ...ml import hub
-from ...ml.distiller.precision import has_fast_bfloat16
 
 _BATCH = 48
 _MAX_PIECES = 256
@@ -25,7 +24,8 @@ class _Translator:
     def _loaded(self) -> tuple[Any, Any]:
         from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-        folder, dtype = hub.locate(self._name), torch.bfloat16 if has_fast_bfloat16() else torch.float32
+        folder = hub.locate(self._name)
+        dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
         model = AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=dtype).to(get_torch_default_device())
         return AutoTokenizer.from_pretrained(folder), model
 

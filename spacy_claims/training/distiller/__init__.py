@@ -1,0 +1,1 @@
+"""The experiments of ClaimDistiller (Wei, Hoque, Wu and Li 2023)."""

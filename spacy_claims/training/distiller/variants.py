@@ -1,0 +1,100 @@
+"""The paper's models and augmenters, as overrides of configs/claimdistiller.cfg."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+Block = dict[str, Any]
+
+MODEL = "components.claim_classifier.model"
+_LAST_LAYER = {"@layers": "Linear.v1", "nO": 1}
+
+REGIMES: dict[str, Block] = {
+    "scratch": {f"{MODEL}.freeze_encoder": False, f"{MODEL}.head": _LAST_LAYER},
+    "transfer": {
+        "pretraining.objective": {"@architectures": "spacy_claims.DiscourseObjective.v1"},
+        f"{MODEL}.head": _LAST_LAYER,
+    },
+    "contrastive": {},
+}
+CUE_PHRASES: Block = {MODEL: {"@architectures": "spacy_claims.CuePhrases.v1"}}
+CRF: Block = {
+    f"{MODEL}.freeze_encoder": False,
+    f"{MODEL}.context": {"@architectures": "spacy_claims.SentenceCRF.v1", "input_width": 128},
+    f"{MODEL}.head": {"@layers": "noop.v1", "*": []},
+}
+
+SENTENCE_ENCODER = "Sentence encoder"
+BEST_ENCODER = "WC-BiLSTM"
+
+
+def encoders(name: str, revision: str | None) -> dict[str, Block]:
+    """`name` and `revision` are those of the pretrained sentence encoder."""
+    pretrained = {"@architectures": "spacy_claims.SentenceEncoderDense.v1", "name": name, "revision": revision}
+    return {
+        "CNN-1D": {f"{MODEL}.encoder": {"@architectures": "spacy_claims.CNN1D.v1", "vectors": "${vars.vectors}"}},
+        SENTENCE_ENCODER: {f"{MODEL}.encoder": pretrained},
+        BEST_ENCODER: {},
+    }
+
+
+AUGMENTERS: dict[str, Block] = {
+    "translation": {"@misc": "spacy_claims.RoundTripTranslation.v1"},
+    "WordNet": {"@misc": "spacy_claims.WordNetSynonyms.v1"},
+    "replacement": {"@misc": "spacy_claims.SynonymReplacement.v1"},
+    "deletion": {"@misc": "spacy_claims.RandomDeletion.v1", "rate": 0.2},
+    "insertion": {"@misc": "spacy_claims.RandomInsertion.v1"},
+}
+# One name for each view of a sentence. Our copy of the paper does not say which pairs it tried.
+AUGMENTATIONS: tuple[tuple[str, ...], ...] = (
+    (),
+    *((name,) for name in AUGMENTERS),
+    *(("WordNet", name) for name in AUGMENTERS),
+)
+
+
+def augmentation(views: list[Block]) -> Block:
+    """No view stands for the sentences as they are, one for N augmented samples, and two for 2N."""
+    augment = None
+    if views:
+        first, second = views[0], views[-1]
+        either = (
+            first if first == second else {"@misc": "spacy_claims.AugmenterPair.v1", "first": first, "second": second}
+        )
+        augment = {"@misc": "spacy_claims.FixedVariants.v1", "augment": either, "variants": len(views)}
+    return {"pretraining.objective.augment": augment, "pretraining.objective.views": max(len(views), 1)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Budget:
+    """Where a run departs from the paper's settings. `overrides` go by regime, by encoder, or to "all"."""
+
+    name: str
+    overrides: dict[str, Block] = field(default_factory=dict)
+    views: tuple[str, ...] = ("WordNet", "WordNet")
+    discourse_abstracts: int | None = None
+    augmentations: tuple[tuple[str, ...], ...] = AUGMENTATIONS
+    augmenter_table_step: int = 1  # that table learns from every nth abstract
+
+
+PAPER = Budget(name="paper")
+SMALL = Budget(
+    name="small",
+    overrides={
+        "all": {"training.max_epochs": 12, "training.patience": 96},
+        # A head on a frozen encoder gets as far in 8 epochs at this rate as in 50 at the paper's.
+        "frozen": {"training.optimizer.learn_rate": 0.01, "training.max_epochs": 6},
+        "transfer": {"pretraining.max_epochs": 3},
+        "contrastive": {"pretraining.max_epochs": 8},
+        SENTENCE_ENCODER: {f"{MODEL}.encoder.tune": False, f"{MODEL}.encoder.half_precision": True},
+        "augmenter table": {"vars.batch_size": 64, "training.eval_frequency": 20, "training.max_steps": 40},
+    },
+    discourse_abstracts=1000,
+    augmenter_table_step=10,
+)
+# Only deletion needs nothing downloaded.
+SAMPLE = Budget(
+    name="sample",
+    overrides={"all": {"vars.max_epochs": 1, "vars.batch_size": 64, "training.eval_frequency": 1}},
+    views=("deletion", "deletion"),
+    augmentations=((), ("deletion",)),
+)
