@@ -9,35 +9,51 @@ import numpy
 from spacy.attrs import IDX, IS_SPACE, SENT_START
 from spacy.tokens import Doc, Span
 
-_NUMBERS = r"\d{1,3}(?: ?[,–—−-] ?\d{1,3}){0,30}"
+_NUMBERS = r"\d{1,3}(?:[ ]?[,–—−-][ ]?\d{1,3}){0,30}"
+_RAISED = "[⁰¹²³⁴-⁹]"
+_OPENERS = (
+    r"The|This|These|Those|That|There\w*|They|Their|Then|Thus|We|Our|It|Its|In|On|At|As|An?|For|From|To|By|With\w*|"
+    r"However|Here\w*|Hence|Moreover|Further\w*|First|Second|Third|Next|Also|Although|While|Wh(?:at|en|ere|ereas)|If|"
+    r"Since|Because|After|Before|Among|During|Despite|Using|Based|Given|Compared|According|Under|Unlike|Once|Let|"
+    r"Both|All|Each|Most|Many|Some|Such|Several|Other|Another|No|Neither|Only|One|Two|Three|But|Yet|Note|See|Overall|"
+    r"Together|Instead|Indeed|Nevertheless|Nonetheless|Results|Methods|Conclusions?|Data|Patients|Participants|"
+    r"Samples|Cells|Figure|Fig\.|Table|[A-Z][a-z]+(?:al|ing|[ae]nt|ar|ate|ive|ous|ed|st|nd|ab|rse|ul)ly|[A-Z]{4,}:"
+)
 _CANDIDATE = re.compile(
-    rf"""(?P<stop>[.!?…])["'”’)\]]{{0,3}}
-    (?P<marker>(?:\ ?\[{_NUMBERS.replace(" ", "[ ]")}\][,–-]?){{1,10}}
-      |(?<!\d\.)\d{{1,3}}(?:[,–—−-][ ]?\d{{1,3}}){{0,30}}|[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,⁻–]{{0,30}})?
-    \s+(?=(?P<next>\S{{1,24}}))
-    |\n[^\S\n]*\n\s*""",
+    rf"""(?P<stop>[.!?…])(?:
+      (?:["'”’)\]]|[ ]”){{0,3}}
+      (?P<marker>(?:[ ]?\[{_NUMBERS}\][,–-]?){{1,10}}
+        |(?<!\d\.)\d{{1,3}}(?:[,–—−-][ ]?\d{{1,3}}){{0,30}}
+        |[ ]?[(\[]?{_RAISED}(?:{_RAISED}|[,;⁻–-][ ]?){{0,200}}+[)\]]?
+        |[ ]?\([A-Z][^()]{{1,200}}[ ]\d{{4}}[a-z]?\)\.?)?
+      \s+(?=(?P<next>\S.{{0,23}}))
+      |(?<=[a-z]{{3}}\.)(?=(?P<glued>(?:{_OPENERS})[ ,:]))
+    )|\n[^\S\n]*\n\s*""",
     re.VERBOSE,
 )
-_LAST_WORD = re.compile(r"[\w.]*$")
 _BRACKETED = re.compile(r"\([^()]{1,200}\)|\[[^\[\]]{1,200}\]")
+_LAST_WORD = re.compile(r"(?<![\w.])(?:(?:e\. (?=g)|i\. (?=e))?[\w.]*)$")
 _NEVER_LAST = re.compile(
-    r"(?i:e\.?g|i\.?e|cf|vs|viz|figs?|eqs?|eqns?|refs?|tabs?|sects?|chap|suppl?|approx|vols?|pp|resp|incl|w\.r\.t)"
-    r"|Dr|Prof|Mrs?|Ms|St|Mt|Sec|Ch|Nos?|Exp|Thm|Def|Alg|ca"
+    r"(?i:e\.? ?g|i\.? ?e|cf|vs|viz|eqs?|eqns?|sects?|suppl?|approx|pp|w\.r\.t)"
+    r"|(?:Fig|FIG|Ref|Tab|Vol|Chap|No|Sec|Dr|Mr)s?|Prof|Ms|St|Mt|Ch|Exp|Thm|Def|Alg|Prop|Lem|Cor|ca|et"
 )
 # These end a sentence only before a word that typically opens one.
 _SOMETIMES_LAST = re.compile(
-    r"al|etc|spp?|subsp|ssp|var|cv|nov|no|Inc|Ltd|Co|Corp|Jr|Dept|Univ|Jan|Feb|Aug|Sept?|Oct|Nov|Dec"
+    r"al|spp?|subsp|ssp|var|cv|nov|gen|Inc|Ltd|Co|Corp|Jr|Sr|Dept|Univ|Inst|Natl|Proc|figs?|refs?|resp|incl|excl|esp"
     r"|[A-Z]|(?:[A-Za-z]{1,2}\.){1,4}[A-Za-z]"
 )
-_OPENER = re.compile(
-    r"(?:The|This|These|Those|That|There\w*|They|Their|Then|Thus|We|Our|It|Its|In|On|At|As|An?|For|From|To|By|With\w*|"
-    r"However|Here|Hence|Moreover|Further\w*|Finally|First|Second|Next|Although|While|Wh(?:en|ere|ereas)|If|Since|"
-    r"Because|After|Among|During|Despite|Using|Both|All|Each|Most|Many|Some|Such|No|One|Two|But|Yet|Note|Results|"
-    r"Patients|Figure|Table|[A-Z][a-z]+ly|[A-Z]{4,}:)(?![\w.])"
+_BEFORE_NUMBER = re.compile(r"[cnpv]|nos?|vols?|tabs?|chap|ed|ver|etc|Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sept?|Oct|Nov|Dec")
+# A lone capital is an initial, unless it is a unit or a label: 300 K, vitamin D.
+_BEFORE_LABEL = re.compile(
+    r"(?:[°/]|\d |\b(?i:vitamin|hepatitis|group|type|class|phase|stage|grade|protein|kinase|factor|complex|appendix"
+    r"|table|figure|model|set|matrix|[A-Z],? (?:and|or|to)) )[A-Z]\.$"
 )
-# Capitals and digits, and the terms that keep their small first letter: mRNA, p53, β-catenin.
-_CAN_OPEN = re.compile(r"""["'“‘(\[¿]?(?:[^\W_a-z]|[a-z]{1,3}-?[A-Z\d])|[•©]""")
-_NUMBERED_MARKER = re.compile(rf"[\[(]?{_NUMBERS}[\])]?")
+_OPENER = re.compile(rf"(?:{_OPENERS})(?![\w.])")
+_CAN_OPEN = re.compile(
+    r"""["'“‘(\[¿]{0,2}(?:[^\W_a-z]|[a-z]{1,3}-?[A-Z\d])"""  # some terms keep their small letter: mRNA, p53
+    r"|(?:\(?(?:[a-z]|[ivx]{1,4})\)|[*>†‡–—-]|v[ao]n(?: de[rn]?)?|d[aeiu]) [A-Z]|[•▪■●◦❧©]"
+)
+_NUMBERED_MARKER = re.compile(rf"[\[(]?{_NUMBERS}[\]),;]?")
 
 
 def split(text: str, markers: Sequence[tuple[int, int]] = ()) -> list[tuple[int, int]]:
@@ -56,21 +72,31 @@ def _starts(text: str, markers: Sequence[tuple[int, int]]) -> Iterator[int]:
     unbroken = bytearray(len(text) + 1)
     for start, end in [*markers, *(match.span() for match in _BRACKETED.finditer(text))]:
         unbroken[start + 1 : end] = b"\1" * (end - start - 1)
-    numbered = {start: end for start, end in markers if _NUMBERED_MARKER.fullmatch(text, start, end)}
+    text = _raise_markers(text, markers)
     sentence_start = 0
     for match in _CANDIDATE.finditer(text):
         start = match.end()
         if match["stop"] and match[0].count("\n") < 2:
-            following = match["next"]
-            if (end := numbered.get(start)) and (after := text[end : end + 25]).startswith(" "):
-                start, following = end + 1, after[1:]  # a marker set off by a space still belongs to what it follows
-            if unbroken[start] or not _ends_sentence(
-                text[max(sentence_start, match.start() - 24) : match.end("stop")], following
-            ):
+            following, marker = match["next"] or match["glued"], match["marker"] or ""
+            if marker.startswith(" ") and following[0].islower() and not _CAN_OPEN.match(following):
+                start, following = match.start("marker") + 1, marker[1:]  # "[4] found that" is a sentence's subject
+            ending = text[max(sentence_start, match.start() - 24) : match.end("stop")]
+            if unbroken[start] or not _ends_sentence(ending, following):
                 continue
         if start > sentence_start:
             sentence_start = start
             yield start
+
+
+def _raise_markers(text: str, markers: Sequence[tuple[int, int]]) -> str:
+    """Written as superscripts, the markers that we know of cannot be taken for decimals, as in "2004.12 We"."""
+    numbered = [(start, end) for start, end in markers if _NUMBERED_MARKER.fullmatch(text, start, end)]
+    if not numbered:
+        return text
+    characters = list(text)
+    for start, end in numbered:
+        characters[start:end] = "¹" * (end - start)
+    return "".join(characters)
 
 
 def _ends_sentence(ending: str, following: str) -> bool:
@@ -79,10 +105,10 @@ def _ends_sentence(ending: str, following: str) -> bool:
     if not ending.endswith("."):
         return True
     word = _LAST_WORD.findall(ending[:-1])[0]
-    if _NEVER_LAST.fullmatch(word) or (word.isdigit() and word == ending[:-1].strip()):
+    is_item_number = word == ending[:-1].strip() and word.replace(".", "").isdigit()
+    if is_item_number or _NEVER_LAST.fullmatch(word) or (following[0].isdigit() and _BEFORE_NUMBER.fullmatch(word)):
         return False
-    is_unit = ending[: -len(word) - 1].endswith(("°", "/"))
-    return is_unit or not _SOMETIMES_LAST.fullmatch(word) or bool(_OPENER.match(following))
+    return not _SOMETIMES_LAST.fullmatch(word) or bool(_OPENER.match(following) or _BEFORE_LABEL.search(ending))
 
 
 def _has_boundaries(doc: Doc) -> bool:

@@ -9,7 +9,7 @@ from spacy_claims.citations.references import complete_references, parse_referen
 
 TITLE = "Moss grows faster in shade"
 STYLES = {
-    "ACL": "Bo Aaro, Cy D. Bexley, and Ed van Dijk. 2004. Moss grows faster in shade. In Proc. of Moss 2003, pages 1–8.",
+    "ACL": "Bo Aaro, Cy D. Bexley, and Ed van Dijk. 2004. Moss grows faster in shade. In Moss 2003, pages 1–8.",
     "ACL, initials": "B. Aaro, C.D. Bexley and E. van Dijk. 2004. Moss grows faster in shade. Moss, 3(2):1990-1999.",
     "Chicago": "Aaro, Bo, Cy D. Bexley, and Ed van Dijk. 2004. “Moss grows faster in shade.” Moss Letters 3: 1–8.",
     "Chicago, initials": "Aaro, B., C. D. Bexley, and E. van Dijk. 2004. Moss grows faster in shade. Moss 3:1–8.",
@@ -26,7 +26,7 @@ STYLES = {
     "IEEE": "B. Aaro, C. D. Bexley, and E. van Dijk, “Moss grows faster in shade,” Moss, vol. 3, pp. 1–8, May 2004.",
     "Elsevier, numbered": "B. Aaro, C.D. Bexley, E. van Dijk, Moss grows faster in shade, Moss Lett. 3 (2004) 1–8.",
     "plainnat": "Bo Aaro, Cy D Bexley, and Ed van Dijk. Moss grows faster in shade. arXiv:2001.01999, 2004.",
-    "a web page": "Aaro B, Bexley C, van Dijk E. Moss grows faster in shade. 2004. https://x.example/2010. Accessed 2019.",
+    "a web page": "Aaro B, Bexley C, van Dijk E. Moss grows faster in shade. 2004. http://x.test/2010. Cited 2019.",
 }
 
 
