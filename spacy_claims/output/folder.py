@@ -1,0 +1,169 @@
+"""Writing the folder of results, and reading it back."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ..errors import check_format
+from ..extensions import get_paper
+from . import tables
+from .catalogue import Catalogue
+from .records import InputRecord, MissingReference, Problem, Totals
+from .report import draw_report
+from .results import FORMAT_VERSION, Result, describe, read_results
+from .spreadsheet import Row, open_table, write_table
+from .staging import RUN_FILE, check_folder, docs_name, numbered, open_text, staging
+
+DOCBIN_TOKENS = 500_000  # a DocBin is built and read whole, at about 500 bytes a token
+MISSING_IN_REPORT = 100
+
+
+def write_results(
+    out: str | Path,
+    docs: Iterable[Doc],
+    *,
+    records: Iterable[InputRecord] | None = None,
+    problems: Iterable[Problem] = (),
+    missing: Iterable[MissingReference] = (),
+    matches: Mapping[str, Mapping[int, str]] | None = None,
+    all_sentences: bool = False,
+) -> Totals:
+    """Write every file of `out`. `docs` have distinct ids, and are read once, before the other iterables.
+
+    `matches[id][index]` is the id of the paper at hand that a reference names. Without `records`, each Doc is one.
+    """
+    out = Path(out)
+    check_folder(out)
+    catalogue = Catalogue()
+    found: dict[str, Row] = {}
+    own_records = []
+    counts: Counter[str] = Counter()
+    with staging(out) as stage:
+        with (
+            open_text(stage / "papers.jsonl") as lines,
+            open_table(stage / "claims.csv", tables.CLAIM_COLUMNS) as write_claims,
+        ):
+            for doc in _saved(docs, stage):
+                paper = get_paper(doc)
+                result = describe(doc, (matches or {}).get(paper.id))
+                result.pdf = _path_to_pdf(result.source, out)
+                lines.write(result.to_json() + "\n")
+                write_claims(tables.claim_rows(result, all_sentences=all_sentences))
+                catalogue.add(result)
+                found[result.id] = tables.findings(result)
+                counts.update(_counts(result))
+                if records is None:
+                    own_records.append(InputRecord(paper))
+        merges: list[Row] = []
+        tables.write_papers(stage / "papers.csv", _noting(own_records if records is None else records, merges), found)
+        found.clear()
+        cited = read_results(stage / "papers.jsonl") if counts["citances"] else ()
+        links = (row for result in cited for row in tables.link_rows(result, catalogue))
+        write_table(stage / "links.csv", tables.LINK_COLUMNS, links)
+        run = _write_run(stage, problems, missing, merges)
+        draw_report(stage, read_results(stage / "papers.jsonl"), catalogue, run)
+    return Totals(
+        papers=len(catalogue.entries),
+        claims=counts["claims"],
+        citances=counts["citances"],
+        linked_papers=counts["linked_papers"],
+        weak=counts["weak"],
+        missing=run["missing_count"],
+        problems=len(run["problems"]),
+    )
+
+
+def write_report(out: str | Path) -> Path:
+    """Draw the report again from the files in `out`."""
+    out = Path(out)
+    run = read_run(out)
+    catalogue = Catalogue(read_results(out / "papers.jsonl"))
+    with staging(out) as stage:
+        draw_report(stage, read_results(out / "papers.jsonl"), catalogue, run)
+    return out / "report.html"
+
+
+def load_results(out: str | Path, *, vocab: Vocab | None = None) -> list[Doc]:
+    """The Docs in a folder that `spacy claims analyse` wrote, with all their results. No model is loaded."""
+    out = Path(out)
+    read_run(out)
+    parts = list(numbered(out, docs_name))
+    if not parts:
+        raise FileNotFoundError(f"{out / docs_name(1)} is missing. Run the analysis again.")
+    vocab = spacy.blank("en").vocab if vocab is None else vocab
+    return [doc for path in parts for doc in DocBin().from_disk(path).get_docs(vocab)]
+
+
+def read_run(out: Path) -> dict[str, Any]:
+    if not (out / RUN_FILE).is_file():
+        raise FileNotFoundError(
+            f"{out} holds no results ({RUN_FILE} is missing). Name the folder that `spacy claims analyse -o` wrote."
+        )
+    run = json.loads((out / RUN_FILE).read_bytes())
+    check_format(str(out / RUN_FILE), run["format"], FORMAT_VERSION)
+    return run
+
+
+def _write_run(
+    stage: Path, problems: Iterable[Problem], missing: Iterable[MissingReference], merges: list[Row]
+) -> dict[str, Any]:
+    """The report keeps its own copy of these rows, since people edit the tables and save them in other encodings."""
+    problem_rows = [problem._asdict() for problem in problems]
+    write_table(stage / "problems.csv", Problem._fields, problem_rows)
+    most_cited = sorted(missing, key=lambda item: -len(item.cited_by))
+    write_table(stage / "missing_references.csv", tables.MISSING_COLUMNS, map(tables.missing_row, most_cited))
+    run = {
+        "format": FORMAT_VERSION,
+        "problems": problem_rows,
+        "merges": merges,
+        "missing_count": len(most_cited),
+        "missing": [vars(item.reference) | {"count": len(item.cited_by)} for item in most_cited[:MISSING_IN_REPORT]],
+    }
+    (stage / RUN_FILE).write_text(json.dumps(run, indent=1) + "\n", encoding="utf-8")
+    return run
+
+
+def _saved(docs: Iterable[Doc], stage: Path) -> Iterator[Doc]:
+    """Pass the Docs on, and keep them in DocBins of bounded size."""
+    (stage / docs_name(1)).parent.mkdir()
+    part, tokens, docbin = 1, 0, DocBin(store_user_data=True)
+    for doc in docs:
+        if tokens >= DOCBIN_TOKENS:
+            docbin.to_disk(stage / docs_name(part))
+            part, tokens, docbin = part + 1, 0, DocBin(store_user_data=True)
+        docbin.add(doc)
+        tokens += len(doc)
+        yield doc
+    docbin.to_disk(stage / docs_name(part))
+
+
+def _noting(records: Iterable[InputRecord], merges: list[Row]) -> Iterator[InputRecord]:
+    for record in records:
+        if record.duplicate_of:
+            merges.append({"file": record.paper.source, "title": record.paper.title, "into": record.duplicate_of})
+        yield record
+
+
+def _counts(result: Result) -> dict[str, int]:
+    return {
+        "claims": len(result.claims),
+        "citances": len(result.citances),
+        "linked_papers": int(bool(result.citances)),
+        "weak": sum(citance.status == "weak" for citance in result.citances),
+    }
+
+
+def _path_to_pdf(source: str | None, out: Path) -> str | None:
+    """Relative, so that it holds when both move together, and gives away no more of the user's disk than it must."""
+    if source and source.lower().endswith(".pdf"):
+        with suppress(ValueError):  # Windows has no path from one drive to another
+            return Path(os.path.relpath(Path(source).resolve(), out.resolve())).as_posix()
+    return None
