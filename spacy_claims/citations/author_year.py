@@ -15,7 +15,7 @@ _LOOK_BACK = 160
 _YEAR = rf"(?:{YEAR}|[lI]9\d\d)(?: ?[a-z](?=[,;)\]]))?[a-z]?(?![\w%]|[.,]\d{{1,3}}\b)"
 _DATE = rf"(?:{_YEAR}|in press|to appear|forthcoming|n\.d\.)"
 _DATES = re.compile(
-    rf"(?<![\d/–-]){_DATE}(?:(?:[,;/] ?|,? (?:and|&) )(?:{_DATE}|(?<!\d[,;] )[a-h](?=[,;)\]]))){{0,12}}"
+    rf"(?<![\d/–-]){_DATE}(?:(?: ?[,;/] ?|,? (?:and|&) )(?:{_DATE}|(?<!\d[,;] )[a-h](?=[,;)\]]))){{0,12}}"
 )
 _ONE_DATE = re.compile(
     r"(?P<year>\w\d{3}) ?(?P<letter>[a-z]\b)?|\b(?P<alone>[a-h])\b(?!\.)|in press|to appear|forthc|n\.d"

@@ -14,8 +14,11 @@ def resolve_citations(paper: Paper) -> None:
     """Fill in the fields of its references, and find and link its markers. What the source has linked is kept."""
     paper.references = complete_references(paper.references)
     named = find_labelled(paper.blocks, paper.references) + find_author_year(paper.blocks, paper.references)
+    numbered = find_numbered(paper.blocks, paper.references, rival=coverage(named))
+    if coverage(numbered) > coverage(named):  # then a name and year with no entry is a species' authority, or the like
+        named = [found for found in named if coverage([found])]
     by_block = defaultdict(list)
-    for found in find_numbered(paper.blocks, paper.references, rival=coverage(named)) + named:
+    for found in numbered + named:
         by_block[found.block].append(found)
     for at, found_here in by_block.items():
         _add_markers(paper.blocks[at], found_here)
