@@ -14,8 +14,8 @@ KEYWORDS = re.compile(
     re.IGNORECASE,
 )
 IMPRINT = re.compile(
-    r"©|\(c\) ?\d{4}|\bc ?[○⃝] ?\d{4}|all rights reserved|creative ?commons|permission to make digital|open.access article"
-    r"|^(?:copyright|citation|cite this|how to cite|received|accepted|published|(?:academic |external )?editor|edited by|doi|e-?mail)\b"
+    r"^©|(?:©|\(c\)|\bc ?[○⃝]|^c) ?(?:19|20)\d\d|^edited by |all rights reserved|creative ?commons|permission to make digital|open.access article"
+    r"|^(?:copyright|citation|cite this|how to cite|received|accepted|published|(?:academic |external )?editor|doi|e-?mail)\b"
     r"(?:[^.]{0,20}:|.{0,20}\d)|^\W*(?:correspond(?:ence|ing author)|to whom correspondence|these authors contributed)"
     r"|^proceedings of .*\d{4}",
     re.IGNORECASE,
@@ -36,6 +36,9 @@ def take_abstract(passages: list[Passage], body: Style) -> tuple[list[Passage], 
             break
         if (label := ABSTRACT.match(passage.lines[0].text)) and passage.text[0].isupper():
             following = cut(passage, label.end())[1:] + passages[at + 1 :]
+            below = (at for at, other in enumerate(following[:20]) if passage.is_above(other, within=4))
+            if label.end() == len(passage.text):  # pass over a sidebar
+                following = following[next(below, 0) :]
             if abstract := _extent(following, body):
                 return passages[:at], abstract, _without(following, abstract)
     for at, passage in enumerate(passages):

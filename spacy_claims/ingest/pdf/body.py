@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from ...headings import kind_of
 from ...paper import Block, Role
 from .abstract import IMPRINT, KEYWORDS
+from .front import AFFILIATION
 from .joining import Joiner
 from .lines import Line, same_size
-from .outline import Heading, Style, find_headings, top_level, with_run_in_headings_split
-from .passages import Passage
+from .outline import Heading, Style, cut, find_headings, top_level, with_run_in_headings_split
+from .passages import BULLET, Passage
 
 _FOOTNOTE = re.compile(r"(?:\d{1,2}|[*∗†‡§¶])\.? ?(?=[A-Z“\"])")
-_BULLET = re.compile(r"[•◦▪■●‣∙·]")
+
 _LEADS_TO_A_NAME = re.compile(r"\b(?:in|see|of|and|from|by|to)$|\($")
 
 
@@ -27,25 +28,17 @@ class _Draft:
         return [line for passage in self.passages for line in passage.lines]
 
 
-def body_blocks(passages: list[Passage], body: Style, joiner: Joiner, after_references: Passage | None) -> list[Block]:
-    headings = find_headings(passages, body)
-    standard_too = sum(heading.is_standard for heading in headings.values()) < 2
-    start = passages.index(after_references) if after_references in passages else len(passages)
-    main, appendix = (
-        with_run_in_headings_split(part, standard_too=standard_too) for part in (passages[:start], passages[start:])
-    )
-    passages = main + appendix
-    headings = find_headings(passages, body)
-    top = top_level(
-        [headings[passage] for passage in main if passage in headings],
-        [headings[passage] for passage in appendix if passage in headings],
-        body,
-    )
-    flow = _Flow(body, joiner, passages)
-    for at, passage in enumerate(passages):
+def body_blocks(main: list[Passage], appendix: list[Passage], body: Style, joiner: Joiner) -> list[Block]:
+    """`appendix` is what follows the references."""
+    standard_too = sum(heading.is_standard for heading in find_headings(main, body).values()) < 2
+    main, appendix = (with_run_in_headings_split(part, standard_too=standard_too) for part in (main, appendix))
+    early, late = find_headings(main, body), find_headings(appendix, body)
+    top, headings = top_level(list(early.values()), list(late.values()), body), early | late
+    flow = _Flow(body, joiner, main + appendix)
+    for at, passage in enumerate(flow.passages):
         if at == len(main):
             flow.leave_references()
-        if passage in headings and not KEYWORDS.match(passage.text):
+        if passage in headings and not _is_imprint(passage):
             flow.add_heading(headings[passage], is_top=passage in top)
         else:
             flow.add(at)
@@ -60,8 +53,8 @@ class _Flow:
         self.section: str | None = None
         self.role: Role = "body"
         self.past_references = False
-        self.numbered = False
-        self.size = body.size  # some journals set a whole section in smaller type
+        self.numbered = self.concluded = False
+        self.size: float | None = body.size  # some journals set a whole section in smaller type
         self.paragraph: _Draft | None = None  # the last one, which the next column may continue
         self.previous: _Draft | None = None  # where the last passage went, if anywhere
 
@@ -73,7 +66,8 @@ class _Flow:
             self.section = self.joiner.text(heading.passage.lines)
             self.role = "back" if self._starts_back_matter(heading) else "body"
             self.numbered = self.numbered or heading.number.isdigit()
-            self.size = self.body.size
+            self.concluded = self.concluded or kind_of(heading.words) in ("discussion", "conclusion")
+            self.size = None
         self.previous = _Draft("heading", self.section, [heading.passage])
         self.drafts.append(self.previous)
         self.paragraph = None
@@ -81,21 +75,11 @@ class _Flow:
     def _starts_back_matter(self, heading: Heading) -> bool:
         if heading.is_back or (self.numbered and heading.number.isalpha()):
             return True
-        resumes = (
-            heading.number.isdigit()
-            or heading.is_chapter
-            or (heading.is_standard and not heading.number and kind_of(heading.words) == "methods")
-        )
-        return (
-            (
-                self.past_references
-                or self.role == "back"
-                and self.paragraph is not None
-                and self.drafts[-1].passages[0].page > 2
-            )
-            and not resumes
-            and not (heading.is_standard and not self.past_references)
-        )
+        if heading.is_chapter or heading.number.isdigit():
+            return False
+        if self.past_references:  # some journals print the methods last
+            return not (heading.is_standard and not heading.number and kind_of(heading.words) == "methods")
+        return self.role == "back" and self.concluded and not heading.is_standard
 
     def add(self, at: int) -> None:
         passage, previous = self.passages[at], self.previous
@@ -109,7 +93,7 @@ class _Flow:
             at and KEYWORDS.match(before.text) and before.words <= 5 and before.is_above(passage)
         ):
             return
-        elif self._is_text(at, after_heading=previous is not None and previous.role == "heading"):
+        elif self._is_text(at):
             if self.paragraph and _continues(self.paragraph.passages[-1], passage):
                 self._extend(self.paragraph, passage)
             else:
@@ -122,8 +106,14 @@ class _Flow:
                 and not _FOOTNOTE.match(passage.text)
             ):
                 self._extend(self.footnotes[-1], passage)
-            elif _FOOTNOTE.match(passage.text) and passage.finished and not self._has_text_below(at):
-                self._start(self.footnotes, "back", "Footnotes", passage)
+            elif (
+                (mark := _FOOTNOTE.match(passage.text))
+                and passage.finished
+                and not self._has_text_below(at)
+                and not before.is_tabular
+                and not AFFILIATION.search(passage.text[:40])
+            ):
+                self._start(self.footnotes, "back", "Footnotes", cut(passage, mark.end())[-1])
 
     def _start(self, drafts: list[_Draft], role: Role, section: str | None, passage: Passage) -> _Draft:
         self.previous = _Draft(role, section, [passage])
@@ -151,42 +141,39 @@ class _Flow:
             return passage.attached and not caption.finished
         return caption.words < 3 or passage.is_prose or (passage.attached and not caption.finished)
 
-    def _is_text(self, at: int, *, after_heading: bool) -> bool:
+    def _is_text(self, at: int) -> bool:
         passage, before = self.passages[at], self.passages[at - 1]
-        last = self.paragraph.passages[-1] if self.paragraph else None
-        if (
-            after_heading
-            and passage.is_wordy
-            and before.is_above(passage, within=3.5)
-            and (passage.is_prose or passage.finished)
-        ):
-            self.size = passage.size
-        if not (same_size(passage.size, self.body.size) or same_size(passage.size, self.size)):
-            # A quotation or a list in smaller type has the text close above it and more text below.
-            inset = last is before and before.is_above(passage, within=3) and passage.size > 0.8 * self.body.size
-            return inset and passage.is_prose and not _FOOTNOTE.match(passage.text) and self._has_text_below(at)
-        if passage.is_prose:
-            return True
-        if passage.is_tabular or not passage.words:
-            return False
-        if last is before and passage.attached and not last.finished:
+        if self.size is None and passage.is_wordy and (passage.is_prose or passage.finished):
+            opens_section = self.drafts[-1].passages[-1].is_above(passage, within=3.5)
+            self.size = passage.size if opens_section and self.drafts[-1].role == "heading" else self.body.size
+        if not any(same_size(passage.size, size) for size in (self.body.size, self.size or 0)):
+            return self._is_inset(at)
+        if passage.is_prose or passage.is_tabular or not passage.words:
+            return passage.is_prose
+        # What is left is short: a line of a paragraph, or else a label in a figure or a piece of a formula.
+        unfinished = self.paragraph is not None and not self.paragraph.passages[-1].finished
+        if unfinished and passage.attached and self._is_last_text(before):
             return passage.is_wordy or passage.finished
-        after = self.passages[at + 1] if at + 1 < len(self.passages) else None
-        opens = (
-            after is not None and after.is_prose and passage.words >= 3 and (after.attached or after.text[0].islower())
-        )
-        closes = last is not None and not last.finished and passage.finished
+        after = self.passages[min(at + 1, len(self.passages) - 1)]
+        opens = after.is_prose and passage.words >= 3 and (after.attached or after.text[0].islower())
+        phrase = passage.words >= 6 or (passage.words >= 2 and (passage.text[-1] in ":." or passage.text[0].islower()))
+        plain = phrase and passage.font == self.body.font and len(passage.lines) <= 2
         return passage.is_wordy and (
-            closes
-            or opens
-            or bool(_BULLET.match(passage.text))
-            or (
-                passage.font == self.body.font
-                and passage.words >= 2
-                and (passage.words >= 6 or passage.text[-1] == ":" or passage.text[0].islower())
-                and len(passage.lines) <= 2
-            )
+            opens or plain or (unfinished and passage.finished) or bool(BULLET.match(passage.text))
         )
+
+    def _is_last_text(self, passage: Passage) -> bool:
+        return self.paragraph is not None and self.paragraph.passages[-1] is passage
+
+    def _is_inset(self, at: int) -> bool:
+        """Text in another size: a quotation, a list, or a paragraph that was squeezed to fit."""
+        passage, before = self.passages[at], self.passages[at - 1]
+        ratio = passage.size / self.body.size
+        if not passage.is_prose or _FOOTNOTE.match(passage.text) or not 0.8 < ratio < 1.15:
+            return False
+        if ratio > 0.91 and passage.font == self.body.font and len(passage.lines) > 3 and not before.is_tabular:
+            return True
+        return self._is_last_text(before) and before.is_above(passage, within=3) and self._has_text_below(at)
 
     def _has_text_below(self, at: int) -> bool:
         passage = self.passages[at]
@@ -197,13 +184,14 @@ class _Flow:
 
 
 def _is_imprint(passage: Passage) -> bool:
-    return bool(KEYWORDS.match(passage.text) and passage.text[0].isupper() and passage.page <= 3) or (
-        passage.words < 130 and bool(IMPRINT.search(passage.text)) and not passage.text[0].islower()
-    )
+    if passage.text[0].islower() or passage.words > 130:
+        return False
+    on_front = passage.page <= 3 and bool(KEYWORDS.match(passage.text) or IMPRINT.search(passage.text))
+    return on_front or bool(IMPRINT.match(passage.text))
 
 
 def _continues(last: Passage, passage: Passage) -> bool:
-    if _BULLET.match(passage.text) or not same_size(last.size, passage.size):
+    if BULLET.match(passage.text) or not same_size(last.size, passage.size):
         return False
     if passage.text[0].islower():
         return not last.finished or not last.is_above(passage)

@@ -49,24 +49,25 @@ def ordered_stacks(lines: list[Line], leading: dict[int, float]) -> list[Stack]:
 
 
 def _follows(above: Line, line: Line, reach: float) -> bool:
-    overlaps = line.left < above.right + 2 * line.size and above.left < line.right + 2 * line.size
-    beside = line.left > above.right or above.left > line.right
-    if beside and abs(line.left - above.left) > 4 * line.size:
-        return False
-    return overlaps and 0.6 * line.size < line.baseline - above.baseline <= reach and same_size(above.size, line.size)
+    aligned = (line.left < above.right and above.left < line.right) or abs(line.left - above.left) < 3 * line.size
+    return aligned and 0.6 * line.size < line.baseline - above.baseline <= reach and same_size(above.size, line.size)
 
 
 def _in_reading_order(stacks: list[Stack]) -> list[Stack]:
-    """Keep the file's order, which is nearly always right, except where the page plainly contradicts it."""
+    """Keep the file's order, which is nearly always right, but first read whatever stands above or to the left."""
     boxes = [_box(stack) for stack in stacks]
-    waiting = {at: {other for other, box in enumerate(boxes) if _precedes(box, own)} for at, own in enumerate(boxes)}
+    unread = dict.fromkeys(range(len(stacks)))
     order = []
-    while waiting:
-        at = next((at for at, earlier in waiting.items() if not earlier), next(iter(waiting)))
-        del waiting[at]
-        for earlier in waiting.values():
-            earlier.discard(at)
+
+    def read(at: int) -> None:
+        del unread[at]
+        for other in list(unread):
+            if other in unread and _precedes(boxes[other], boxes[at]):
+                read(other)
         order.append(stacks[at])
+
+    while unread:
+        read(next(iter(unread)))
     return order
 
 
@@ -77,5 +78,5 @@ def _box(stack: Stack) -> _Box:
 
 def _precedes(one: _Box, other: _Box) -> bool:
     if one.right <= other.left:
-        return one.top < other.bottom and other.top < one.bottom and one is not other
+        return one.top < other.bottom and other.top < one.bottom
     return one.left < other.right and one.top < other.top and one.bottom < other.bottom

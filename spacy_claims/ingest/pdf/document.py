@@ -21,6 +21,7 @@ from .outline import Style
 from .passages import Passage, split_stack
 from .references import take_references
 
+_TITLE_NOTE = re.compile(r"[ *∗†‡⋆☆✩]+$| \[v(?:ersion )?\d.*\]$")
 _OCR = "Run OCR on it, for example with `ocrmypdf --force-ocr`, and read the result."
 
 
@@ -74,11 +75,13 @@ def _paper(passages: list[Passage], furniture: list[Line], stated_title: str, st
     joiner = Joiner(line for passage in passages for line in passage.lines)
     title = find_title(passages, body, stated_title)
     before, abstract, rest = take_abstract(passages[passages.index(title[-1]) + 1 if title else 0 :], body)
-    title_text = joiner.text(_without_note_mark(line) for passage in title for line in passage.lines)
+    title_text = _TITLE_NOTE.sub(
+        "", joiner.text(_without_note_mark(line) for passage in title for line in passage.lines)
+    )
     rest = [passage for passage in rest if letters(passage.text) != letters(title_text)]
-    rest, references, after_references = take_references(rest, body, joiner)
+    main, appendix, references, notes = take_references(rest, body, joiner)
     blocks = [Block(title_text, "title", pages=[(0, title[0].page)])] if title else []
-    blocks += _abstract_blocks(abstract, joiner) + body_blocks(rest, body, joiner, after_references)
+    blocks += _abstract_blocks(abstract, joiner) + body_blocks(main, appendix, body, joiner)
     first_page = (title or passages)[0].page
     small_print = [line.text for line in furniture if line.page <= first_page + 2]
     small_print += [
@@ -98,12 +101,15 @@ def _paper(passages: list[Passage], furniture: list[Line], stated_title: str, st
         identifiers={"arxiv": arxiv} if arxiv else {},
         references=references,
         reader="pdfium",
+        notes=notes,
         blocks=blocks,
     )
 
 
 def _without_note_mark(line: Line) -> Line:
-    return replace(line, text=re.sub(r"(?<=..)[ *∗†‡⋆☆✩]+$", "", line.text), superscripts=[])
+    start, end = line.superscripts[-1] if line.superscripts else (0, 0)
+    is_mark = end == len(line.text) and end - start == 1 and line.text[:start][-4:].islower()
+    return replace(line, text=line.text[:start] if is_mark else line.text, superscripts=[])
 
 
 def _is_small_print(passage: Passage, body: Style, front: list[Passage]) -> bool:

@@ -44,7 +44,24 @@ _PARTICLES = {
     "ter",
 }
 _DEGREES = re.compile(r"\b(?:Ph\.?D|M\.?D|MPH|MSc|BSc|MBBS|RN|Dr|Prof|Jr|(?:Senior |Student )?Member|Fellow|IEEE)\b\.?")
-_FUNCTION_WORDS = {"of", "the", "for", "in", "on", "with", "to", "from", "abstract", "author", "note", "received"}
+_FUNCTION_WORDS = {
+    "of",
+    "the",
+    "for",
+    "in",
+    "on",
+    "with",
+    "to",
+    "from",
+    "abstract",
+    "author",
+    "note",
+    "received",
+    "open",
+    "review",
+    "article",
+    "editor",
+}
 _FRONT_PAGES = 3
 
 
@@ -58,21 +75,22 @@ def find_title(passages: list[Passage], body: Style, stated: str) -> list[Passag
     pages = [[passage for passage in passages if passage.page == number] for number in numbers]
     titles = [_title_on(page, body, stated) for page in pages]
     for at, (page, title) in enumerate(zip(pages, titles, strict=True)):
-        own = letters(" ".join(passage.text for passage in title))
-        text = letters(" ".join(passage.text for passage in page))
-        later = [
-            letters(" ".join(passage.text for passage in other))
-            for other in titles[at + 1 :]
-            if other and other[0].size > 1.1 * body.size
-        ]
-        repeated = any(len(other) > 20 and other in text for other in later)
-        has_text = any(ABSTRACT.match(passage.text) or Heading.of(passage).is_standard for passage in page)
-        is_sheet = (
-            not has_text and len(text) < 2500 and bool(later) and any(_COVER.search(passage.text) for passage in page)
-        )
-        if own and not repeated and not is_sheet:
+        later = [(other, own) for other, own in zip(pages[at + 1 :], titles[at + 1 :], strict=True) if own]
+        if title and not any(_is_cover_for(page, other, own, body) for other, own in later):
             return title
     return []
+
+
+def _is_cover_for(page: list[Passage], later: list[Passage], title: list[Passage], body: Style) -> bool:
+    """A cover has little text. It repeats the title that a later page has, or says where the file comes from."""
+    text, words = (letters(" ".join(passage.text for passage in part)) for part in (page, title))
+    if len(text) > 3000 or title[0].size < 1.1 * body.size and not is_bold(title[0].font):
+        return False
+    has_abstract, follows = (any(ABSTRACT.match(passage.text) for passage in part) for part in (page, later))
+    has_authors = any(_names(passage.lines[0]) for passage in later[later.index(title[-1]) + 1 :][:2])
+    if len(words) > 20 and words in text:
+        return follows or has_authors
+    return not has_abstract and has_authors and any(_COVER.search(passage.text) for passage in page)
 
 
 def _title_on(page: list[Passage], body: Style, stated: str) -> list[Passage]:
@@ -130,7 +148,9 @@ def find_authors(passages: list[Passage]) -> list[str]:
     """The names among the passages between the title and the text. They share a font that addresses lack."""
     authors: list[str] = []
     model: Line | None = None
-    for passage in passages:
+    for at, passage in enumerate(passages):
+        if model is None and at > 3:
+            break
         lines = [
             line
             for line in passage.lines
@@ -153,7 +173,7 @@ def find_authors(passages: list[Passage]) -> list[str]:
             and not text
             and not is_bold(model.font)
             and AFFILIATION.search(passage.text)
-            and passage.font == model.font
+            and (passage.font, passage.size) == (model.font, model.size)
         ):
             break
     return list(dict.fromkeys(authors))
@@ -170,7 +190,7 @@ def _unmarked(line: Line) -> str:
 
 
 def _parts(text: str) -> list[str]:
-    return [name for part in re.split(r",|\b(?:and|AND|[Bb]y)\b", text) if (name := " ".join(part.split()))]
+    return [name for part in re.split(r",|\b(?:and|AND|[Bb]y)\b", text) if (name := " ".join(part.split()).strip("'’"))]
 
 
 def _split_names(text: str) -> list[str]:
@@ -183,7 +203,13 @@ def _is_name(text: str) -> bool:
         word in _PARTICLES or (re.fullmatch(r"(?:[^\W\d_]|[.’'-])+", word) and not word.islower()) for word in words
     )
     plain = not AFFILIATION.search(text) and _FUNCTION_WORDS.isdisjoint(text.lower().split())
-    return 2 <= len(words) <= 5 and shaped and plain and len(words[-1].strip(".")) > 1
+    return (
+        2 <= len(words) <= 5
+        and shaped
+        and plain
+        and (words[-1][-1] != "." or len(words[-1]) == 2)
+        and any(len(word) > 1 and word[-1] != "." for word in words)
+    )
 
 
 def _names(line: Line) -> bool:

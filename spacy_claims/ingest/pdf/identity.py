@@ -12,7 +12,7 @@ _ARXIV = re.compile(r"arXiv: ?((?:[a-z.-]+/)?(\d\d)\d\d\.?\d{3,5})(?:v\d+)? ?\["
 _YEARS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?:©|\(c\)|copyright|\bc ?[○⃝])\D{{0,25}}{_YEAR}",
+        rf"(?:©|\(c\)|copyright|\bc ?[○⃝]|^c(?= ?\d))\D{{0,25}}{_YEAR}",
         rf"(?:published|proceedings|conference|workshop|available online|posted)\b.{{0,160}}?{_YEAR}",
         rf"(?:vol(?:ume|\.)|\d+ ?\((?=\d{{4}}\))).{{0,40}}?{_YEAR}",
         rf"{_YEAR}\)?[,;]? ?\d+ ?[:(,]",

@@ -17,6 +17,7 @@ Row = list[Word]
 _BOLD = re.compile(
     r"bold|black|heavy|demi|semib|medi(?!um)|[-.](?:B|BI|Bd\w*|Sb\w*)$|CMB|SFB|bx\d|\dB$|TBI?$", re.IGNORECASE
 )
+_LABEL = re.compile(r"\[\d+\]|\d+(?:\.\d*)+|•")
 _ITALIC = re.compile(r"(?i:ital|obli)|[-.](?:B?I|\w*It)$|CMTI|SFTI|TB?I$")
 
 
@@ -37,6 +38,10 @@ class Line:
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    @property
+    def is_uniform(self) -> bool:
+        return self.lead == len(self.text)
 
 
 @lru_cache(maxsize=1024)
@@ -62,7 +67,7 @@ def commonest(weighted: Iterable[tuple[T, float]]) -> T:
 
 def make_lines(words: list[Word], page: int) -> list[Line]:
     """Lines, in the order in which the file draws them."""
-    return [_line(row, page) for row in _cut_at_gutters(_rows(_with_drop_caps_joined(words)))]
+    return [_line(row, page) for row in _interleaved(_cut_at_gutters(_rows(_with_drop_caps_joined(words))))]
 
 
 def _with_drop_caps_joined(words: list[Word]) -> list[Word]:
@@ -74,6 +79,11 @@ def _with_drop_caps_joined(words: list[Word]) -> list[Word]:
     return words
 
 
+def _are_level(one: Word, other: Word) -> bool:
+    small, large = (one.size, other.size) if one.size < other.size else (other.size, one.size)
+    return abs(one.baseline - other.baseline) < 0.55 * min(large, 2 * small)
+
+
 def _rows(words: list[Word]) -> list[Row]:
     rows: list[Row] = []
     anchors: list[Word] = []  # each row's largest word, whose baseline is the row's
@@ -81,9 +91,8 @@ def _rows(words: list[Word]) -> list[Row]:
         # A tall symbol interrupts a line, so the two rows before the last may also go on.
         for back in range(1, min(len(rows), 3) + 1):
             row, anchor = rows[-back], anchors[-back]
-            em = min(max(word.size, anchor.size), 2 * min(word.size, anchor.size))
-            gap = word.left - row[-1].right
-            level = abs(word.baseline - anchor.baseline) < 0.55 * em
+            em, gap = max(word.size, anchor.size), word.left - row[-1].right
+            level = _are_level(word, anchor)
             if (
                 level
                 and word.left >= row[-1].left - 2 * em
@@ -123,13 +132,43 @@ def _cut_at_gutters(rows: list[Row]) -> list[Row]:
     return cut
 
 
+def _interleaved(rows: list[Row]) -> list[Row]:
+    """Some files draw superscripts, italics or a list's numbers apart from their line. Put them back in its gaps."""
+    anchors = [max(row, key=lambda word: word.size) for row in rows]
+    downwards = sorted(range(len(rows)), key=lambda at: anchors[at].baseline)
+    for place, one in enumerate(downwards):
+        for other in downwards[place + 1 : place + 6]:
+            if rows[one] and rows[other] and _are_level(anchors[one], anchors[other]):
+                guest, host = sorted((one, other), key=lambda at: _length(rows[at]))
+                if _fits_into(rows[guest], rows[host], anchors[host].size):
+                    rows[host], rows[guest] = sorted(rows[host] + rows[guest], key=lambda word: word.left), []
+    return [row for row in rows if row]
+
+
+def _fits_into(guest: Row, host: Row, em: float) -> bool:
+    is_label = len(guest) <= 3 and bool(_LABEL.fullmatch("".join(word.text for word in guest)))
+    reach = 0.7 * em
+    if guest[0].left > host[-1].right + reach or guest[-1].right < host[0].left - (2.5 * em if is_label else reach):
+        return False
+    if len(guest) * len(host) > 5000:
+        return False
+    return all(min(a.right, b.right) - max(a.left, b.left) < 0.3 * em for a in guest for b in host)
+
+
 def _length(row: Row) -> int:
     return sum(len(word.text) for word in row)
 
 
+def _size(row: Row) -> float:
+    """That of most characters, leaving aside small capitals and the long superscripts in a list of authors."""
+    lettered = [word for word in row if word.text[0].isalpha()] or row
+    if all(word.text.isupper() for word in lettered):
+        return max(word.size for word in lettered)
+    return commonest((word.size, len(word.text) * word.size**2) for word in lettered)
+
+
 def _line(row: Row, page: int) -> Line:
-    # Text can be outnumbered by its own superscripts, as a list of authors is, but not by much.
-    size = commonest((word.size, len(word.text) * word.size**2) for word in row)
+    size = _size(row)
     baseline = median(word.baseline for word in row if word.size == size)
     spaces = [word.left - before.right for before, word in pairwise(row) if word.spaced]
     wide = max(0.95 * size, min(2 * median(spaces), 1.8 * size)) if len(spaces) > 3 else 0.95 * size

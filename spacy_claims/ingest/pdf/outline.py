@@ -6,13 +6,9 @@ from typing import NamedTuple
 
 from ...headings import kind_of
 from .lines import commonest, is_bold, is_italic, same_size
-from .passages import NUMBERED, Passage
+from .passages import NUMBERED, STANDARD_HEADING, Passage
 
-_STANDARD = re.compile(
-    r"(?:introduction|background|(?:online |star\W?|(?:materials?|patients|subjects) (?:and|&) )?methods?(?: and materials)?"
-    r"|results(?: and discussion)?|(?:general )?discussion|conclusions?|related work)\W*",
-    re.IGNORECASE,
-)
+
 _RUN_IN = re.compile(r"([A-Z][A-Za-z’' ]{4,45}?)(?:\.? ?[—–]|[.:] ?-?) ?(?=\S)")
 _CHAPTER = re.compile(r"chapter (?:\d+|[IVX]+)\b", re.IGNORECASE)
 
@@ -42,12 +38,16 @@ class Heading:
         return cls(passage, number[0].strip(" .|") if number else "", passage.text[number.end() if number else 0 :])
 
     @property
+    def in_capitals(self) -> bool:
+        return sum(map(str.isupper, self.words)) > 4 * sum(map(str.islower, self.words))
+
+    @property
     def look(self) -> tuple[int, str, bool]:
-        return round(2 * self.passage.size), self.passage.font, self.words.isupper()
+        return round(2 * self.passage.size), self.passage.font, self.in_capitals
 
     @property
     def is_standard(self) -> bool:
-        return bool(_STANDARD.fullmatch(self.words))
+        return bool(STANDARD_HEADING.fullmatch(self.words))
 
     @property
     def is_chapter(self) -> bool:
@@ -66,7 +66,10 @@ def find_headings(passages: list[Passage], body: Style) -> dict[Passage, Heading
         if _stands_out(heading, body):
             known = heading.is_standard or heading.is_back
             reach = 6 if heading.number[:1].isdigit() and is_bold(heading.passage.font) else 2 if known else 1
-            if any(_can_follow(heading, other, body, other in headings) for other in passages[at + 1 : at + 1 + reach]):
+            if any(
+                _can_follow(heading, other, body, is_heading=other in headings)
+                for other in passages[at + 1 : at + 1 + reach]
+            ):
                 headings[passages[at]] = heading
     return dict(reversed(headings.items()))
 
@@ -94,16 +97,18 @@ def _stands_out(heading: Heading, body: Style) -> bool:
     )
 
 
-def _can_follow(heading: Heading, other: Passage, body: Style, is_heading: bool) -> bool:
-    own = heading.passage
+def _can_follow(heading: Heading, other: Passage, body: Style, *, is_heading: bool) -> bool:
+    own, known = heading.passage, heading.is_standard or heading.is_back
+    if not (known or heading.number or own.is_above(other, within=6) or other.page > own.page):
+        return False
     if is_heading:
-        return other.size <= 1.05 * own.size or heading.is_standard
+        return other.size <= 1.05 * own.size or known
     if heading.is_back:
         return other.is_wordy
-    if other.is_caption or not other.is_wordy or other.text[0].islower():
+    if other.is_caption or not other.is_wordy or (other.text[0].islower() and not own.is_above(other, within=3)):
         return False
     fits = same_size(other.size, body.size) or (
-        own.is_above(other, within=3.5) and (heading.is_standard or own.size > other.size)
+        own.is_above(other, within=3.5) and (known or own.size > body.size * 1.15 or bool(heading.number))
     )
     return fits and (other.is_prose or other.words >= 6)
 
@@ -149,7 +154,7 @@ def with_run_in_headings_split(passages: list[Passage], *, standard_too: bool) -
         wanted = (
             len(words.split()) <= 5
             and words[:1].isupper()
-            and (kind_of(words) == "back" or (standard_too and _STANDARD.fullmatch(words)))
+            and (kind_of(words) == "back" or (standard_too and STANDARD_HEADING.fullmatch(words)))
         )
         result += cut(passage, end) if wanted and end < len(first.text) - 3 else [passage]
     return result

@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from .columns import Stack
-from .lines import Line, commonest, is_bold, is_italic
+from .lines import Line, commonest, is_bold
 
 CAPTION = re.compile(
     r"(?i:(?:supplementary |extended data |appendix )?(?:fig(?:ure|\.)?|tab(?:le|\.)|scheme|algorithm|listing|box))"
@@ -17,7 +17,12 @@ CAPTION = re.compile(
 NUMBERED = re.compile(
     r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]{1,4}\.|[A-Z](?:\.\d{1,2})*\.?)(?: \|)? (?=[^\W_a-z]|[a-z]+-?[A-Z]|[“\"])"
 )
-_BULLET = re.compile(r"[•◦▪■●‣∙·] ?")
+STANDARD_HEADING = re.compile(
+    r"(?:introduction|background|related work|results(?: and discussions?)?|(?:general )?discussion|conclusions?"
+    r"|(?:online |star\W?|(?:materials?|patients|subjects) (?:and|&) )?methods?(?: and materials)?)\W*",
+    re.IGNORECASE,
+)
+BULLET = re.compile(r"[•◦▪■●‣∙·]")
 _LIST_LABEL = re.compile(r"\S{1,7} ")
 _FINISHED = re.compile(r"[.?!][)\]”’\"']*$")
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -117,23 +122,28 @@ def _is_indented(stack: Stack, at: int) -> bool:
 
 def _breaks(stack: Stack, at: int, leading: float, right: float) -> bool:
     above, line = stack[at - 1], stack[at]
-    if line.baseline - above.baseline > 1.2 * leading + 0.5 or _BULLET.match(line.text):
+    if line.baseline - above.baseline > 1.2 * leading + 0.5 or BULLET.match(line.text):
+        return True
+    if has_cells(above) != has_cells(line) and max(len(above.gaps), len(line.gaps)) > 1:
         return True
     next_word = line.width * (len(line.text.partition(" ")[0]) + 1) / len(line.text)
     stops_short = right - above.right > next_word + line.size
+    if line.text[0].islower():
+        return stops_short and ends_sentence(above)
     if ends_sentence(above):
-        indented = line.left - above.left > 0.6 * line.size
-        new_style = line.lead_font != above.font and not line.text[0].islower() and line.lead > 3
-        if stops_short or indented or (new_style and (is_bold(line.lead_font) or line.lead == len(line.text))):
+        restyled = line.lead_font != above.font and (is_bold(line.lead_font) or line.is_uniform)
+        if stops_short or line.left - above.left > 0.6 * line.size or (restyled and line.lead > 3):
             return True
-    if has_cells(above) != has_cells(line) and max(len(above.gaps), len(line.gaps)) > 1:
+    return _seems_a_heading(above, line, stops_short=stops_short, at=at)
+
+
+def _seems_a_heading(above: Line, line: Line, *, stops_short: bool, at: int) -> bool:
+    """Many journals leave no extra space under a heading."""
+    number = NUMBERED.match(above.text)
+    if above.text[0] == above.text[0].upper() and STANDARD_HEADING.fullmatch(above.text, number.end() if number else 0):
+        return True
+    if NUMBERED.match(line.text) and (stops_short or (number and at == 1)):
         return True
     if above.font != line.font:
-        if is_bold(above.font) and not is_bold(line.font) and above.lead == len(above.text) and at <= 3:
-            return not line.text[0].islower()
-        return stops_short and (not line.text[0].islower() or is_italic(above.font))
-    return stops_short and (
-        above.text.isupper() != line.text.isupper()
-        or bool(NUMBERED.match(line.text))
-        or (at == 1 and above.width < 0.5 * line.width)
-    )
+        return stops_short or (at <= 3 and is_bold(above.font) and not is_bold(line.font) and above.is_uniform)
+    return stops_short and (above.text.isupper() != line.text.isupper() or (at == 1 and above.width < 0.5 * line.width))

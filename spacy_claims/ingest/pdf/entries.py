@@ -1,0 +1,117 @@
+"""Where each entry of a reference list starts."""
+
+import re
+from itertools import pairwise
+from statistics import median_low
+
+from .lines import Line
+from .passages import ends_sentence
+
+_NUMBER = re.compile(r"\[(\d{1,4})\]\.? ?|\((\d{1,4})\) ?|(\d{1,4})(?:[.)] ?(?!\d)|[.)]? |\.?$|(?=[A-Z]))")
+_KEY = re.compile(r"\[([^\W\d][^\]]{1,40})\] ?")
+DATED = re.compile(
+    r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)|in press|n\. ?d\.|forthcoming|to appear|submitted|in prep|https?:", re.IGNORECASE
+)
+_AUTHOR = re.compile(r"(?:(?:van|von|de|der|den) )*[^\W\d_a-z][\w’'.-]*,? (?:[A-Z]|and |et al|&|\()")
+_LONGEST_ENTRY = 40  # lines
+
+
+def split_entries(lines: list[Line]) -> list[tuple[str | None, list[Line]]]:
+    if not lines:
+        return []
+    numbered = _numbered(lines)
+    if len(numbered) >= 3 or (numbered and numbered[0][1][0] is lines[0]):
+        return list(numbered)
+    keys = [_KEY.match(line.text) for line in lines]
+    starts = [bool(key) for key in keys] if keys[0] else _unnumbered_starts(lines)
+    edges = [at for at, start in enumerate(starts) if start or not at]
+    return [(key[1] if (key := keys[a]) else None, _unbroken(lines[a:b])) for a, b in pairwise([*edges, len(lines)])]
+
+
+def number_of(line: Line) -> int | None:
+    match = _NUMBER.match(line.text)
+    return int(match[match.lastindex or 0]) if match else None
+
+
+def without_label(text: str) -> str:
+    match = _NUMBER.match(text) or _KEY.match(text)
+    return text[match.end() :] if match else text
+
+
+def _numbered(lines: list[Line]) -> list[tuple[str, list[Line]]]:
+    """The longest chain of lines whose numbers count up, so that a page number at the start of a line is passed over."""
+    chains: dict[tuple[int, str], tuple[float, list[int]]] = {}  # by last number and its punctuation
+    for at, line in enumerate(lines):
+        if (number := number_of(line)) is not None:
+            shape = (
+                line.text[0]
+                if line.text[0] in "[("
+                else line.text[len(str(number)) :][:1] * (line.text[len(str(number)) :][:1] in ".)")
+            )
+            earlier = [chains[key] for step in (1, 2, 3) if (key := (number - step, shape)) in chains]
+            outdented = at > 0 and line.left < lines[at - 1].left - 1
+            if earlier or at < 4 or number == 1:
+                score, chain = max(earlier, default=(0.0, []))
+                score += 1 + 0.01 * outdented
+                if score > chains.get((number, shape), (0.0, []))[0]:
+                    chains[number, shape] = score, [*chain, at]
+    starts = max(chains.values(), default=(0.0, []))[1]
+    if len(starts) * 12 < (starts[-1] - starts[0] if starts else 0) or (
+        starts and (number_of(lines[starts[0]]) or 0) > 1500
+    ):
+        return []
+    return [(str(number_of(lines[a])), _unbroken(lines[a:b])) for a, b in pairwise([*starts, len(lines)])]
+
+
+def _unbroken(lines: list[Line]) -> list[Line]:
+    """An entry ends at a wide gap, or at the foot of a column if it is complete and text of another kind follows."""
+    for at, (above, line) in enumerate(pairwise(lines[:_LONGEST_ENTRY]), 1):
+        if line.page == above.page and line.baseline - above.baseline > 2.8 * line.size:
+            return lines[:at]
+    return lines[:_LONGEST_ENTRY]
+
+
+def _same_column(above: Line, line: Line) -> bool:
+    return (
+        line.page == above.page and line.baseline > above.baseline - 1 and abs(line.left - above.left) < 8 * line.size
+    )
+
+
+def _unnumbered_starts(lines: list[Line]) -> list[bool]:
+    """By indentation where the list has any, or else by the space between entries, or else by their wording."""
+    columns = [[lines[0]]]
+    for above, line in pairwise(lines):
+        if not _same_column(above, line):
+            columns.append([])
+        columns[-1].append(line)
+    worded = [True, *(_seems_to_start(above, line) for above, line in pairwise(lines))]
+    indents: list[bool | None] = []
+    for column in columns:
+        margin = min(line.left for line in column)
+        indented = [line.left - margin > 0.4 * line.size for line in column]
+        indents += indented if any(indented) else [None] * len(column)
+    if sum(indent is True for indent in indents) >= 0.15 * len(lines):
+        pairs = list(zip(indents, worded, strict=True))
+        hanging = pairs.count((False, True)) >= pairs.count((True, True))
+        return [guess if indent is None else indent != hanging for indent, guess in pairs]
+    distances = [b.baseline - a.baseline if _same_column(a, b) else None for a, b in pairwise(lines)]
+    known = sorted(distance for distance in distances if distance)
+    wide = 1.15 * median_low(known[: len(known) // 2 + 1] or [0])
+    if sum(distance > wide for distance in known) >= 0.1 * len(lines):
+        return [
+            True,
+            *(
+                guess if distance is None else distance > wide
+                for distance, guess in zip(distances, worded[1:], strict=True)
+            ),
+        ]
+    starts, dated = [], False
+    for line, guess in zip(lines, worded, strict=True):
+        starts.append(guess and dated and bool(re.match(r"[^.]*(?:\b[A-Z]\b|\d{4}|,)", line.text)))
+        dated = (dated and not starts[-1]) or bool(DATED.search(line.text))
+    return starts
+
+
+def _seems_to_start(above: Line, line: Line) -> bool:
+    closed = ends_sentence(above) or above.text[-1].isdigit() or "/" in above.text.rpartition(" ")[2]
+    return closed and bool(_AUTHOR.match(line.text)) and not line.text.startswith(("In ", "The "))
