@@ -8,7 +8,7 @@ from .faults import Faults
 from .limits import MAX_CHARACTERS
 
 Cells = tuple[int, list[str]]  # the line on which a row starts, and the row
-DELIMITERS = (",", "\t", ";", "|")
+DELIMITERS = ("\t", ",", ";", "|")  # the first wins a tie, which leaves a single column whole
 _MAX_RUNAWAYS = 20
 
 

@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|(?:19|20)\d\d(?=\d{4}\b)")
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
+_DOI = re.compile(r"\b10\.(?!13039/)\d{4,9}/[^\s\"]+")  # 10.13039 names funders
 
 _UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ud800-\udfff\ufeff]")
 

@@ -1,6 +1,7 @@
 """JATS, as publishers, PubMed Central and Pandoc write it."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from lxml import etree
@@ -18,23 +19,25 @@ _CITATIONS = ("element-citation", "mixed-citation", "nlm-citation", "citation")
 
 
 def read_jats(file: BinaryIO) -> Iterator[Paper]:
-    return map(paper_from_article, elements(file, "article"))
+    return map(_paper, elements(file, "article"))
 
 
-def paper_from_article(root: Element, references: Mapping[str, Reference] | None = None) -> Paper:
-    """`references`, by id, stand in for the article's own list."""
-    etree.strip_elements(root, "sub-article", "response", with_tail=False)  # peer reviews and translations
-    for formula in root.xpath(".//tex-math[../math or contains(., 'documentclass')]"):
-        formula.text = ""
-    if references is None:
-        entries = enumerate(root.iterfind(".//ref-list/ref"))
-        references = {entry.get("id") or f" {index}": _reference(entry) for index, entry in entries}
-    prose = Prose(
+def prose_of(root: Element, reference_ids: Iterable[str]) -> Prose:
+    """It also clears what would pass for text: a formula's second spelling, and the marks of footnotes."""
+    for extra in root.xpath(".//tex-math[../math or contains(., 'documentclass')] | .//xref[@ref-type='fn']"):
+        extra.clear(keep_tail=True)
+    return Prose(
         skipped=_NOT_PROSE,
         spaced=_SPACED,
         citation=("xref", "ref-type", "rid"),
-        references={key: index for index, key in enumerate(references)},
+        references={key: index for index, key in enumerate(reference_ids)},
     )
+
+
+def _paper(root: Element) -> Paper:
+    etree.strip_elements(root, "sub-article", "response", with_tail=False)  # peer reviews and translations
+    entries = root.findall(".//ref-list/ref")
+    prose = prose_of(root, [entry.get("id") for entry in entries])
     title = root.find("front/article-meta/title-group/article-title")
     if title is not None:
         etree.strip_elements(title, "xref", "fn", with_tail=False)
@@ -53,7 +56,7 @@ def paper_from_article(root: Element, references: Mapping[str, Reference] | None
         identifiers={
             key: value for key, value in [("pmid", ids.get("pmid")), ("pmcid", pmcid and f"PMC{pmcid}")] if value
         },
-        references=list(references.values()),
+        references=[_reference(entry) for entry in entries],
         reader="jats",
         blocks=outline.blocks,
     )
@@ -100,7 +103,7 @@ def _add(element: Element, outline: Outline, prose: Prose) -> None:
 
 
 def _name(contributor: Element) -> str:
-    if family := text_at(contributor, "name/surname", "*/name/surname", "string-name/surname"):
+    if family := text_at(contributor, "name/surname", "name-alternatives/name/surname", "string-name/surname"):
         return full_name(family, text_at(contributor, ".//given-names"))
     return text_at(contributor, "string-name") or collapse(contributor.findtext("collab") or "")
 
@@ -113,6 +116,7 @@ def _reference(entry: Element) -> Reference:
         name.tail = name.tail or " "
     has_punctuation = citation.tag == "mixed-citation" and any(child.tail for child in citation)
     text = text_of(citation) if has_punctuation else collapse(" ".join(pieces))
+    text = re.sub(r"(?<=\() | (?=[,.:;)])", "", text)
     people = citation.xpath(".//surname[not(ancestor::person-group[@person-group-type='editor'])] | .//collab")
     year = text_at(citation, ".//year")
     is_book = "book" in (citation.get("publication-type"), citation.get("citation-type"))

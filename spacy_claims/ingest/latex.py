@@ -47,7 +47,7 @@ class Source:
     def _inside(self, name: str, suffix: str) -> Path | None:
         name = name.strip().strip('"')
         paths = (Path(os.path.realpath(self.folder / option)) for option in (name + suffix, name))
-        return next((path for path in paths if path.is_relative_to(self.folder) and os.path.isfile(path)), None)
+        return next((path for path in paths if path.is_relative_to(self.folder) and path.is_file()), None)
 
     def _needed(self, name: str, suffix: str) -> Path | None:
         path = self._inside(name, suffix)
@@ -73,7 +73,7 @@ class Source:
 
         def included(command: re.Match[str]) -> str:
             name = command["name"] or command["bare"] or str(Path(command["folder"], command["imported"]))
-            part = self._inside(str(path.parent.relative_to(self.folder) / name), ".tex") if above else None
+            part = self._inside(str(path.parent / name), ".tex") if above else None
             if not (part := self._inside(name, ".tex") or part or self._needed(name, ".tex")):
                 return ""
             self.inputs.append(part)

@@ -47,7 +47,7 @@ _MAX_BYTES = {"pdf": limits.MAX_PDF_BYTES} | dict.fromkeys([*_EXPORTS, "pubmed-x
 
 
 def read_file(path: str | Path, *, grobid: Grobid | None = None) -> Iterator[Paper]:
-    """The papers in a file, one at a time. Its bad records raise UnreadableError after the good ones have been given."""
+    """The papers in a file, one at a time. Bad records raise UnreadableError after the good ones have been given."""
     path = Path(path)
     with explained(str(path)):
         check_file(path)

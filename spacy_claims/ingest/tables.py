@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -64,12 +65,12 @@ def _records(path: Path, columns: Columns, needed: Collection[str], faults: Faul
         return
     else:
         head = list(islice(read_lines(path), _HEADER_WITHIN))
-        best = max(DELIMITERS, key=lambda d: _find_header(list(split_rows(head, d, Faults())), columns, needed)[0])
+        best = max(DELIMITERS, key=lambda d: _find_header(list(split_rows(head, d, Faults())), columns, needed)[:2])
         tables = [split_rows(read_lines(path), best, faults)]
     found, seen = False, []
     for rows in map(iter, tables):
         top = list(islice(rows, _HEADER_WITHIN))
-        score, at = _find_header(top, columns, needed)
+        score, _, at = _find_header(top, columns, needed)
         seen += [cells for _, cells in top[:1]]
         if score:
             found = True
@@ -84,9 +85,10 @@ def _fields_named(names: Iterable[str], columns: Columns, needed: Collection[str
     return 0 if fields.isdisjoint(needed) else len(fields)
 
 
-def _find_header(rows: list[Cells], columns: Columns, needed: Collection[str]) -> tuple[int, int]:
-    scores = [_fields_named(cells, columns, needed) for _, cells in rows] or [0]
-    return max(scores), scores.index(max(scores))
+def _find_header(rows: list[Cells], columns: Columns, needed: Collection[str]) -> tuple[int, int, int]:
+    """How many fields the likeliest header names, how many cells it has, and its position."""
+    scores = [(_fields_named(cells, columns, needed), len(cells), at) for at, (_, cells) in enumerate(rows)]
+    return max(scores, key=itemgetter(0), default=(0, 0, 0))
 
 
 def _no_column(columns: Columns, needed: Collection[str], names: Sequence[str]) -> UnreadableError:

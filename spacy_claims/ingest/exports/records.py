@@ -74,11 +74,12 @@ def _plain(text: str) -> str:
 
 
 def _authors(text: str) -> list[str]:
-    if ";" in text or " and " in text:
-        names = text.split(";" if ";" in text else " and ")
+    if ";" in text:
+        names = text.split(";")
     else:
-        names = text.split(", ")
-        if not (_INITIALS.fullmatch(names[0]) or (len(names) > 2 and " " in names[0] and "." not in names[1][-1:])):
-            names = re.split(r"(?<=\.), (?!Jr)", text)  # "Aaro, I., Bexley, T.", or a single "Aaro, Ida"
+        names = re.split(",? (?:and|&) |, ", text)
+        if not all(" " in name for name in names[:2]) or (len(names) == 2 and text[0].islower() and "." not in text):
+            # The commas lie inside the names: "Aaro, I., Bexley, T.", or a single "van Aaro, Ida Maria".
+            names = re.split(r",? (?:and|&) |(?<=\.), (?!Jr)", text)
     kept = [name.strip() for name in names if name.strip(" .") and not name.startswith("[")]
     return [found.expand(r"\1, \2") if (found := _INITIALS.fullmatch(name)) else name for name in kept]
