@@ -1,7 +1,7 @@
 """Markers such as "Aaro et al. (2004)" and "(Aaro and Bexley, 2004a,b; van Dijk 2006)"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..paper import Block, Reference
@@ -20,10 +20,10 @@ _DATES = re.compile(
 _ONE_DATE = re.compile(
     r"(?P<year>\w\d{3}) ?(?P<letter>[a-z]\b)?|\b(?P<alone>[a-h])\b(?!\.)|in press|to appear|forthc|n\.d"
 )
-_NAME = rf"{PARTICLE}{{0,3}}{NAME_WORD}"
+_NAME = rf"{PARTICLE}{{0,3}}{NAME_WORD}(?: III?\b|,? Jr\b\.?)?"
 _AND = r"(?:,? (?:and|AND) |,? ?& ?)"
 _NAMES = re.compile(
-    rf"(?<![\w'’-])(?P<names>{_NAME}(?:(?:, ?| |{_AND}){_NAME}){{0,9}})"
+    rf"(?<![^\W\d])(?<!\w['’-])(?P<names>{_NAME}(?:(?:, ?| |{_AND}){_NAME}){{0,9}})"
     rf"(?P<others>,? ?{ET_AL})?(?:['’]s?)?(?P<gap>\.? ?,? ?(?P<bracket>[(\[] ?(?:e\.g\.,? |see )?)?)$"
 )
 _EACH_NAME = re.compile(rf"(?P<separator>, ?| |{_AND}|)(?P<name>{_NAME})")
@@ -52,11 +52,10 @@ class _Mention:
 def find_author_year(blocks: Sequence[Block], references: Sequence[Reference]) -> list[Found]:
     index = ReferenceIndex(references)
     mentions = [mention for number, block in enumerate(blocks) for mention in _mentions(number, block.text)]
-    linked = [_link(mention, index) for mention in mentions]
-    # Authors misdate their citations. That is the likely story only for an entry that nothing else cites.
+    linked = [_link(mention, index.find) for mention in mentions]
     index.uncited -= {reference for found in linked if found for reference in found.references}
     retried = (
-        found or _link(m, index, misdated=True) or _unlisted(m) for m, found in zip(mentions, linked, strict=True)
+        found or _link(m, index.find_despite_slips) or _unlisted(m) for m, found in zip(mentions, linked, strict=True)
     )
     return [found for found in retried if found]
 
@@ -73,7 +72,7 @@ def _mentions(block: int, text: str) -> Iterator[_Mention]:
         yield _Mention(
             block=block,
             starts=[name.start("name") for name in names],
-            names=[re.sub(r"['’]s$", "", name["name"]) for name in names],
+            names=[re.sub(r"['’]s$| III?$|,? Jr\.?$", "", name["name"]) for name in names],
             joints=[name["separator"] for name in names],
             has_others=bool(match["others"]),
             dates=_read_dates(dates[0]),
@@ -93,15 +92,13 @@ def _read_dates(text: str) -> list[Date]:
     return dates
 
 
-def _link(mention: _Mention, index: ReferenceIndex, *, misdated: bool = False) -> Found | None:
+def _link(mention: _Mention, find: Callable[[list[str], bool, Date], int | None]) -> Found | None:
     """Words before the first author look like names too ("However, Aaro"), so each start is tried in turn."""
     for first in range(len(mention.names)):
         if first and mention.joints[first].strip(" ,") and mention.in_brackets and not mention.has_others:
             break
-        if _NOT_AUTHOR.fullmatch(mention.names[first]) and misdated:
-            continue
         authors = _group_names(mention.names[first:], mention.joints[first:])
-        references = tuple(index.find(authors, mention.has_others, date, misdated=misdated) for date in mention.dates)
+        references = tuple(find(authors, mention.has_others, date) for date in mention.dates)
         if any(reference is not None for reference in references):
             return Found(mention.block, mention.starts[first], mention.end, references)
     return None

@@ -24,7 +24,7 @@ class Card(TypedDict):
     has_body: bool
     length: int
     opening: str  # how the abstract begins
-    digest: str  # of all the text; empty where there is next to none
+    digest: str  # of the prose; empty where there is next to none
 
 
 def make_card(paper: Paper) -> Card:
@@ -33,7 +33,7 @@ def make_card(paper: Paper) -> Card:
     length = sum(len(block.text) for block in prose)
     abstract = " ".join(block.text for block in prose if block.role == "abstract")
     authors = [key for author in paper.authors[:_MAX_AUTHORS] if (key := name_key(family_name(author)))]
-    content = " ".join([paper.title or "", *(block.text for block in prose)])
+    content = " ".join(block.text for block in prose)
     return Card(
         id=paper.id,
         title=paper.title or "",

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 
 from rapidfuzz import fuzz
 
@@ -14,6 +15,9 @@ from .titles import MAX_REFERENCE_LENGTH, differs_by_slips, title_candidates
 _DISTINCTIVE_WORDS = 4  # a shorter title needs the authors to agree as well
 _MAX_NAMESAKES = 200  # past this many papers under one key, that key says too little
 _PREPRINT = re.compile(r"rxiv|\bcorr\b|preprint|\bssrn\b", re.IGNORECASE)
+_DATED_ONCE = re.compile(
+    r"\b(?:Proceedings of (?!the (?:Nat|Royal))|In:? Proc|Conference|Workshop|[Tt]hesis|[Dd]issertation)"
+)
 _IDENTIFIER = re.compile(
     r"arxiv(?:\.org/(?:abs|pdf)/|[:. ]+)(?P<arxiv>\d{4}\.\d{4,5})|\babs/(?P<arxiv_>\d{4}\.\d{4,5})"
     r"|\b(?:pmid|pubmed):? ?(?P<pmid>\d{4,9})\b",
@@ -81,8 +85,8 @@ class Catalogue:
                 authors, year = _authors_agree(reference, card), _years_agree(reference, card)
                 if authors is False or year is False or _dois_differ(reference, card) or is_generic(card["title"]):
                     continue
-                if is_part and not (authors and reference.year == card["year"]):
-                    continue
+                if is_part and not (authors and reference.year == card["year"] and card["reader"] == "pdfium"):
+                    continue  # only the reader of a PDF may have missed a subtitle
                 if authors or len(stretch) >= _DISTINCTIVE_WORDS:
                     yield (not is_part, len(stretch), bool(authors), reference.year == card["year"]), position
 
@@ -92,11 +96,11 @@ class Catalogue:
         names = [name_key(author) for author in reference.authors]
         years = [reference.year + step for step in (0, -1, 1)] if reference.year else []
         text = title_key(reference.text[:MAX_REFERENCE_LENGTH] or reference.title or "")
-        for year in (*years, None):
-            namesakes = self._under("author", (names[0], year))
+        for name, year in product({names[0], *_printed_names(reference)[:2]}, (*years, None)):
+            namesakes = self._under("author", (name, year))
             for position in namesakes:
                 card = self.cards[position]
-                if _dois_differ(reference, card) or is_generic(card["title"]):
+                if _dois_differ(reference, card) or _years_agree(reference, card) is False or is_generic(card["title"]):
                     continue
                 if _has_title_with_slips(reference, text, card):
                     yield (1, year == reference.year), position
@@ -124,10 +128,15 @@ def _is_untitled(reference: Reference) -> bool:
 
 def _authors_agree(reference: Reference, card: Card) -> bool | None:
     """None where either side names nobody."""
-    named = [name_key(author) for author in reference.authors] or words(reference.text[:200])
+    named = [*map(name_key, reference.authors), *_printed_names(reference)]
     if any(same_name(ours, theirs) for ours in card["authors"] for theirs in named):
         return True
     return False if card["authors"] and reference.authors else None
+
+
+def _printed_names(reference: Reference) -> list[str]:
+    """Every word before the title, since a given name may have been taken for the family name."""
+    return words(reference.text[:200].partition((reference.title or "")[:20] or "\n")[0])
 
 
 def _years_agree(reference: Reference, card: Card) -> bool | None:
@@ -135,7 +144,8 @@ def _years_agree(reference: Reference, card: Card) -> bool | None:
     if not reference.year or not card["year"]:
         return None
     is_early = _PREPRINT.search(reference.text) or is_preprint(card["doi"]) or "arxiv" in card["identifiers"]
-    return abs(reference.year - card["year"]) <= (3 if is_early else 1)
+    leeway = 3 if is_early else 0 if _DATED_ONCE.search(reference.text) else 1
+    return abs(reference.year - card["year"]) <= leeway
 
 
 def _dois_differ(reference: Reference, card: Card) -> bool:

@@ -85,8 +85,18 @@ def _same_by_identifier(a: Card, b: Card) -> bool:
     return _titles_fit(a, b) or (a["reader"] != b["reader"] and (same_authors or a["has_body"] or b["has_body"]))
 
 
+def _years_apart(a: Card, b: Card) -> int:
+    return abs(a["year"] - b["year"]) if a["year"] and b["year"] else 0
+
+
+def _same_by_text(a: Card, b: Card) -> bool:
+    """Some texts are a publisher's standard notice."""
+    authors_fit = _share_an_author(a, b) or not (a["authors"] and b["authors"])
+    return authors_fit and not _years_apart(a, b) and title_key(a["title"]) == title_key(b["title"])
+
+
 def _same_by_title(a: Card, b: Card) -> bool:
-    years_apart = abs(a["year"] - b["year"]) if a["year"] and b["year"] else 0
+    years_apart = _years_apart(a, b)
     likeness = fuzz.ratio(a["opening"], b["opening"]) if a["opening"] and b["opening"] else None
     if likeness is not None and likeness >= 85:
         return years_apart <= 1
@@ -100,13 +110,12 @@ def _same_by_title(a: Card, b: Card) -> bool:
 
 def _same_by_abstract(a: Card, b: Card) -> bool:
     """For a PDF whose title was misread."""
-    years_apart = abs(a["year"] - b["year"]) if a["year"] and b["year"] else 0
-    return a["reader"] != b["reader"] and years_apart <= 1 and _titles_fit(a, b)
+    return a["reader"] != b["reader"] and _years_apart(a, b) <= 1 and _titles_fit(a, b)
 
 
 _EVIDENCE: list[tuple[Callable[[Card], Sequence[Hashable]], Callable[[Card, Card], bool]]] = [
     (_identifiers, _same_by_identifier),
-    (lambda card: [card["digest"]], lambda a, b: a["year"] == b["year"] or not (a["year"] and b["year"])),
+    (lambda card: [card["digest"]], _same_by_text),
     (lambda card: [] if is_generic(card["title"]) else [title_key(card["title"])], _same_by_title),
     (lambda card: [card["opening"]] if len(card["opening"]) == OPENING_LENGTH else [], _same_by_abstract),
 ]

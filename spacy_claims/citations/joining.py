@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import count
+from hashlib import blake2b
 
 from spacy.tokens import Doc
 
+from .. import store
 from ..extensions import add_citances, get_paper, set_paper
 from ..paper import Citance
 from .catalogue import Catalogue
 from .duplicates import group_duplicates, merge_cards
 from .missing import MissingWork, MissingWorks
-from .records import CitingRecord, citances_made, citing_record, references_of
+from .records import CitingRecord, citances_made, citing_record, references_of, sentence_blocks
+from .resolve import resolve_citations
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,9 @@ def connect(docs: Iterable[Doc]) -> list[Doc]:
     and different paper, is given one.
     """
     docs = list(docs)
+    for doc in docs:
+        if not store.get(doc, "citations"):
+            _find_markers(doc)
     records = [citing_record(doc) for doc in docs]
     _name_citing_papers(docs, records)
     for doc, citances in zip(docs, join(records).citances, strict=True):
@@ -59,14 +64,26 @@ def connect(docs: Iterable[Doc]) -> list[Doc]:
     return docs
 
 
+def _find_markers(doc: Doc) -> None:
+    """For a Doc that the user made and gave references, which no reader has seen."""
+    paper = get_paper(doc)
+    if not paper.references:
+        return
+    starts, paper.blocks = sentence_blocks(doc)
+    resolve_citations(paper)
+    set_paper(doc, paper)
+    found = zip(starts, paper.blocks, strict=True)
+    store.put(doc, "citations", [(at + a, at + b, cited) for at, block in found for a, b, cited in block.markers])
+
+
 def _name_citing_papers(docs: list[Doc], records: list[CitingRecord]) -> None:
-    taken = {record["card"]["id"] for record in records}
+    """New ids come from the text, so that they hold whatever Docs a later call brings, in whatever order."""
     owners: dict[str, str] = {}
-    for number, (doc, record) in enumerate(zip(docs, records, strict=True), 1):
+    for doc, record in zip(docs, records, strict=True):
         card = record["card"]
-        is_own = card["id"] and owners.setdefault(card["id"], card["digest"]) == card["digest"]
+        content = repr((card["title"], card["digest"], record["sentences"]))
+        suffix = blake2b(content.encode(), digest_size=4).hexdigest()
+        is_own = card["id"] and owners.setdefault(card["id"], suffix) == suffix
         if record["sentences"] and not is_own:
-            names = (f"{card['id'] or 'paper'}-{suffix}" for suffix in count(number))
-            card["id"] = next(name for name in names if name not in taken)
-            taken.add(card["id"])
+            card["id"] = f"{card['id'] or 'paper'}-{suffix}"
             set_paper(doc, replace(get_paper(doc), id=card["id"]))

@@ -1,6 +1,7 @@
 """Names, titles and DOIs, reduced to what stays the same from one source to the next."""
 
 import re
+from itertools import pairwise
 from urllib.parse import unquote
 
 from anyascii import anyascii
@@ -16,6 +17,7 @@ _WORD = re.compile(r"[a-z0-9]+")
 _PARTICLE = re.compile(rf"^(?:(?:{PARTICLES})\.?[ -]+)+(?=\S)", re.IGNORECASE)
 _NOT_FAMILY = re.compile(r"(?:[A-Z]\.?-?){1,3}|Jr\.?|Sr\.?|III?")
 _ARTICLES = frozenset(("a", "an", "the", "and"))
+_BEFORE_LETTER = frozenset(("vitamin", "hepatitis", "influenza", "part", "type", "group", "class", "protein"))
 _GENERIC = frozenset(
     """about abstract abstracts acknowledgement acknowledgements acknowledgments announcement announcements article
     author authors board book books brief by call case chapter colleagues comment commentary comments conclusion
@@ -39,7 +41,9 @@ def fold(text: str) -> str:
 
 
 def title_words(title: str) -> list[str]:
-    return [word for word in words(title) if word not in _ARTICLES]
+    """Without the articles that citing authors drop and add. The A of "vitamin A" is not one."""
+    pairs = pairwise(["", *words(title)])
+    return [word for before, word in pairs if word not in _ARTICLES or (word == "a" and before in _BEFORE_LETTER)]
 
 
 def title_key(title: str) -> str:
@@ -59,7 +63,7 @@ def family_name(author: str) -> str:
     while len(parts) > 1 and _NOT_FAMILY.fullmatch(parts[-1]):
         parts.pop()
     start = len(parts) - 1
-    while start > 0 and re.fullmatch(PARTICLES, parts[start - 1]):
+    while start > 0 and re.fullmatch(PARTICLES, parts[start - 1].lower() if start > 1 else parts[0]):
         start -= 1
     return " ".join(parts[start:])
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from ..paper import Reference
+from .cards import Card
 from .keys import find_doi, fold, is_generic, name_key, title_key, title_words
 from .records import CitingRecord, references_of
 
@@ -31,7 +32,7 @@ class MissingWorks:
         citing_id, references = record["card"]["id"], references_of(record)
         counts = Counter(reference for *_, markers in record["sentences"] for *_, reference in markers)
         for index, (reference, target) in enumerate(zip(references, targets, strict=True)):
-            if target is None and (work := self._work(reference)):
+            if target is None and not _is_itself(reference, record["card"]) and (work := self._work(reference)):
                 work["citations"] += counts[index]
                 if work["cited_by"][-1:] != [citing_id]:
                     work["cited_by"].append(citing_id)
@@ -61,6 +62,14 @@ class MissingWorks:
         for key in keys:
             self._by_key.setdefault(key, work)
         return work
+
+
+def _is_itself(reference: Reference, card: Card) -> bool:
+    """Some publishers end the list with how to cite the paper itself."""
+    if reference.doi and card["doi"]:
+        return find_doi(reference.doi) == card["doi"]
+    same_year = card["year"] in (None, reference.year)
+    return bool(reference.title) and same_year and title_key(reference.title or "") == title_key(card["title"])
 
 
 def _title_key(reference: Reference) -> str | None:

@@ -23,10 +23,16 @@ class CitingRecord(TypedDict):
     sentences: list[tuple[int, str, str | None, list[tuple[int, int, int]]]]
 
 
-def citing_record(doc: Doc) -> CitingRecord:
+def sentence_blocks(doc: Doc) -> tuple[list[int], list[Block]]:
+    """Where each sentence starts, and each as a Block."""
     text, spans = doc.text, sentences(doc)
     blocks = [Block(text[span.start_char : span.end_char], get_role(span)) for span in spans]
-    starts, paragraphs = [span.start_char for span in spans], set(store.get(doc, "paragraphs"))
+    return [span.start_char for span in spans], blocks
+
+
+def citing_record(doc: Doc) -> CitingRecord:
+    starts, blocks = sentence_blocks(doc)
+    paragraphs = set(store.get(doc, "paragraphs"))
     markers: dict[int, list[tuple[int, int, int]]] = {}
     for start, end, reference in store.get(doc, "citations"):
         if reference is not None:

@@ -11,6 +11,7 @@ from ..paper import Reference
 from .keys import fold, name_key, same_name, without_particles, words
 
 Date = tuple[int | None, str | None]  # 2004a is (2004, "a"), and "in press" has no year
+_EXACT = 20
 
 
 class ReferenceIndex:
@@ -23,20 +24,28 @@ class ReferenceIndex:
             for key in _first_author_keys(reference):
                 self._by_name[key].append(position)
         self._names = list(self._by_name)
+        self._by_opening_word: dict[str, list[int]] = defaultdict(list)
+        for position, reference in enumerate(references):
+            for word in set(words(reference.text[:40])[:3]):
+                self._by_opening_word[word].append(position)
 
-    def find(self, authors: list[str], has_others: bool, date: Date, *, misdated: bool = False) -> int | None:
+    def find(self, authors: list[str], has_others: bool, date: Date) -> int | None:
         """None unless one entry fits better than any other."""
         year, letter = date
         for name in self._spellings(fold(without_particles(authors[0]))):
-            named = self._by_name.get(name, ())
-            if misdated:
-                dated = [at for at in named if at in self.uncited and _is_near(self._references[at].year, year)]
-            else:
-                dated = [at for at in named if self._references[at].year == year]
-            fits = {at: fit for at in dated if (fit := self._fit(at, authors, has_others)) > misdated}
-            if fits:
+            dated = [at for at in self._by_name.get(name, ()) if self._references[at].year == year]
+            if fits := {at: fit for at in dated if (fit := self._fit(at, authors, has_others))}:
                 return self._choose(fits, letter)
         return None
+
+    def find_despite_slips(self, authors: list[str], has_others: bool, date: Date) -> int | None:
+        """A year that is one out, or names in the other order. That is likely only of an entry that nothing cites."""
+        (year, letter), name = date, fold(without_particles(authors[0]))
+        misdated = [at for at in self._by_name.get(name, ()) if _is_near(self._references[at].year, year)]
+        turned = [at for at in self._by_opening_word.get(name, ()) if self._references[at].year == year]
+        fits = {at: self._fit(at, authors, has_others) for at in turned + misdated if at in self.uncited}
+        fits = {at: fit + (at in turned) for at, fit in fits.items() if fit >= _EXACT}
+        return self._choose(fits, letter)
 
     def _spellings(self, name: str) -> list[str]:
         slips = 0 if len(name) < 5 else 1 if len(name) < 9 else 2
@@ -45,14 +54,16 @@ class ReferenceIndex:
         return [key for key, *_ in process.extract(name, self._names, scorer=OSA.distance, score_cutoff=slips)]
 
     def _fit(self, position: int, authors: list[str], has_others: bool) -> int:
-        """2 where the entry has just the authors cited, 1 where it may be meant, and 0 where it names others."""
-        listed = self._authors[position]
-        if len(authors) > 1 and len(listed) > 1:
-            second, text = name_key(authors[1]), fold(self._references[position].text[:200])
-            if not same_name(second, listed[1]):
-                return int(second in text or any(same_name(second, key) for key in listed[2:]))
-        is_longer = len(listed) > 2 or "et al" in self._references[position].text
-        return 1 + (is_longer if has_others else len(listed) == len(authors))
+        """0 where the entry names other authors, and from _EXACT up where it has as many as are cited."""
+        listed, text = self._authors[position], self._references[position].text
+        cited = [name_key(author) for author in authors[1:]]
+        if cited and len(listed) > 1:
+            is_listed = any(same_name(cited[0], key) for key in listed[1:])
+            if not is_listed and cited[0] not in words(text[:200]):
+                return 0
+        in_place = sum(same_name(*pair) for pair in zip(cited, listed[1:], strict=False))
+        is_as_many = len(listed) > 2 or "et al" in text if has_others else len(listed) == len(authors)
+        return (_EXACT if is_as_many else 1) + in_place
 
     def _choose(self, fits: dict[int, int], letter: str | None) -> int | None:
         letters = {at: _letter(self._references[at]) for at in fits}

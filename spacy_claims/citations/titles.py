@@ -12,26 +12,32 @@ from .keys import title_words
 MAX_REFERENCE_LENGTH = 1500
 _MAX_PIECES = 8
 _MAX_SLIPS = 3
-# Where a field may end. A colon may as well lie inside a title, and so may a comma before a small letter.
+# Where a field may end.
 _EDGE = re.compile(r"""([.?!,;:"“”„«»()\[\]]|\s[-–—]\s|''|``|(?<=\b(?:19|20)\d\d)[a-z]?\s|\s(?=In:?\s[A-Z]))""")
+_VENUE = re.compile(r"(?:,| \(|\(|\s)\s*(?!Part\b|[IVX]+\b)[A-Z]")
 _SMALL_WORDS = frozenset(("of", "in", "on", "for", "to", "s"))
 _OCR = str.maketrans("l10", "iio")
 
 
 def title_candidates(reference: Reference) -> Iterator[tuple[list[str], bool]]:
-    """The words of each stretch that could be the title, and whether it may be only a part of a longer one."""
-    if reference.title:
-        yield title_words(reference.title), False
+    """The words of each stretch that could be the title, and whether it is a title cut off before its subtitle."""
+    title = title_words(reference.title or "")
+    parsed = "".join(title)
+    if title:
+        yield title, False
     parts = _EDGE.split((reference.text or reference.title or "")[:MAX_REFERENCE_LENGTH])
-    pieces, edges = [title_words(part) for part in parts[::2]], ["", *parts[1::2], ""]
-    parsed = "".join(title_words(reference.title or ""))
+    pieces = [title_words(part) for part in parts[::2]]
     for first in range(len(pieces)):
         stretch: list[str] = []
         for last in range(first, min(first + _MAX_PIECES, len(pieces)) if pieces[first] else 0):
-            if pieces[last]:
-                stretch = stretch + pieces[last]
-                key = "".join(stretch)
-                yield stretch, edges[last + 1] == ":" or (key != parsed and key in parsed)
+            stretch = stretch + pieces[last]
+            key, after = "".join(stretch), "".join(parts[2 * last + 1 : 2 * last + 3])
+            if not pieces[last] or key == parsed:
+                continue
+            if key not in parsed:
+                yield stretch, after.startswith(":")
+            elif parsed.startswith(key):  # "Reply to: ..." and the like only quote the title
+                yield stretch, not _VENUE.match(after)
 
 
 def differs_by_slips(a: list[str], b: list[str]) -> bool:
@@ -50,8 +56,9 @@ def differs_by_slips(a: list[str], b: list[str]) -> bool:
 
 
 def _is_slip(a: str, b: str, allowed: int) -> bool:
-    if min(len(a), len(b)) < 5:
+    if max(len(a), len(b)) < 5:
         return False
     a, b = (word.translate(_OCR).replace("rn", "m") if not re.search(r"\d\d|\d$", word) else word for word in (a, b))
     same_numbers = re.findall(r"\d+", a) == re.findall(r"\d+", b)
-    return same_numbers and OSA.distance(a, b) <= allowed
+    # "Macro" and "atypical" are one letter from their opposites.
+    return same_numbers and a[:2] == b[:2] and OSA.distance(a, b) <= allowed

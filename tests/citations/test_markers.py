@@ -135,6 +135,19 @@ def test_letters_that_the_list_does_not_print_follow_its_order():
     assert cited("(Aaro 2004b)", references) == {"Aaro 2004b": [2]}
 
 
+def test_every_cited_name_counts():
+    references = [Reference(authors=("Aaro", "Bexley", last), year=2004) for last in ("Cole", "Dijk")]
+    assert cited("(Aaro, Bexley, and Dijk 2004)", references) == {"Aaro, Bexley, and Dijk 2004": [2]}
+
+
+def test_a_family_name_that_the_list_puts_first_or_before_a_suffix():
+    references = [Reference(text=f"{names}. 2004. Moss.") for names in ("Qiao Mulan", "Bo Aaro III and Cy Bexley")]
+    assert cited("(Qiao, 2004; Aaro III and Bexley, 2004)", references) == {
+        "Qiao, 2004": [1],
+        "Aaro III and Bexley, 2004": [2],
+    }
+
+
 def test_labels():
     references = [Reference(text="B. Aaro. Moss.", label=label) for label in ("Aar04", "AB+99")]
     assert cited("See [AB+99, Aar04] and [Fen01], not [sic].", references) == {

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_claims import Reference
-from spacy_claims.citations.references import complete_references, parse_reference
+from spacy_claims.citations.references import complete_references
 
 TITLE = "Moss grows faster in shade"
 STYLES = {
@@ -31,7 +31,7 @@ STYLES = {
 
 
 def parse(text):
-    return parse_reference(Reference(text=text))
+    return complete_references([Reference(text=text)])[0]
 
 
 @pytest.mark.parametrize("text", STYLES.values(), ids=STYLES)
@@ -58,6 +58,14 @@ def test_every_style_gives_the_same_fields(text):
         ("B. Aaro and C. Bexley, Phys. Moss Lett. 93, 1205 (2004).", {"title": None, "year": 2004}),
         ("World Moss Council. (2004). Moss. Bog.", {"authors": ("World Moss Council",), "title": "Moss"}),
         ("Hanna Sch¨utzel and Éva O’Nyx. 2004. Moss.", {"authors": ("Sch¨utzel", "O’Nyx")}),
+        ("Bo F. Aaro, Cy V. deBexley, and Ed Cole III. 2004. Moss.", {"authors": ("Aaro", "deBexley", "Cole")}),
+        ("Aaro WB III, Bexley JK: Moss. Bog 2004.", {"authors": ("Aaro", "Bexley"), "title": "Moss"}),
+        ("B. Aaro. C. Bexley. 2004. Moss. Bog.", {"authors": ("Aaro", "Bexley"), "title": "Moss"}),
+        ("(Aaro 2004) Bo Aaro: Moss, In Bog, 2004", {"label": "Aaro 2004", "authors": ("Aaro",), "title": "Moss"}),
+        ("Aaro B. Moss in shade. II. Growth. Bog. 2004;3:1.", {"title": "Moss in shade. II. Growth"}),
+        ("Aaro B. Moss in Lund, South Sweden. Bog Lett. 2004;3:1.", {"title": "Moss in Lund, South Sweden"}),
+        ("B. Aaro, Moss in shade (Bog Press, Lund, 2004).", {"title": "Moss in shade", "year": 2004}),
+        ("Aaro AJ: Fitting moss. Growth. 2004; 3: 1.", {"authors": ("Aaro",), "title": "Fitting moss"}),
         ("AARO, B.; BEXLEY, C. Moss. Bog, v. 3, 2004.", {"authors": ("AARO", "BEXLEY")}),
         ("Aaro B. Moss. doi:10.1234/Bog.(04)1-X.", {"doi": "10.1234/bog.(04)1-x", "year": None}),
         ("Aaro B. Moss (https://doi.org/10.1234/bog.1).", {"doi": "10.1234/bog.1"}),
@@ -72,7 +80,13 @@ def test_hard_references(text, fields):
 
 def test_fields_from_the_source_are_kept():
     reference = Reference(text=STYLES["APA"], title="Ferns", authors=("Cole",), year=1999, doi="10.1/x", label="3")
-    assert parse_reference(reference) == reference
+    assert complete_references([reference]) == [reference]
+
+
+@pytest.mark.parametrize(("other", "author"), [("plainnat", "Moss"), ("Vancouver", "Bo")])
+def test_the_rest_of_the_list_settles_an_ambiguous_name(other, author):
+    texts = [STYLES[other], STYLES[other], "Bo A. Moss. Ferns. Bog Press, 2004."]
+    assert complete_references([Reference(text=text) for text in texts])[-1].authors == (author,)
 
 
 def test_a_rule_stands_for_the_authors_above():
@@ -85,4 +99,4 @@ def test_a_rule_stands_for_the_authors_above():
 def test_any_text_parses_and_parsing_twice_changes_nothing(pieces):
     once = parse(" ".join(pieces))
     assert once.text == " ".join(pieces)
-    assert parse_reference(once) == once
+    assert complete_references([once]) == [once]
