@@ -7,8 +7,7 @@ from typing import NamedTuple
 from .catalogue import Catalogue, Entry, Passage, title_of
 from .folder import read_run
 from .report.pages import write_page
-from .report.paper import around
-from .results import CitationResult, ReferenceResult, Result, read_results
+from .results import CitationResult, Result, read_results
 from .spreadsheet import Row, write_table
 from .staging import staging
 
@@ -26,11 +25,12 @@ COLUMNS = (
 
 
 class Checked(NamedTuple):
-    words: tuple[str, str, str]
+    marker: str
+    citance: str
     sentence: int
     section: str
     page: int | None
-    reference: ReferenceResult | None
+    reference: str | None
     paper: Entry | None
     passage: Passage | None
     status: str
@@ -68,8 +68,7 @@ def write_check(out: str | Path, manuscript_id: str) -> dict[str, int]:
 
 def _check(manuscript: Result, citation: CitationResult, catalogue: Catalogue) -> Checked:
     sentence = manuscript.sentences[citation.sentence]
-    marker = citation.start - sentence.start, citation.end - sentence.start
-    words = around(manuscript.text[sentence.start : sentence.end], marker)
+    marker, citance = manuscript.text[citation.start : citation.end], manuscript.text_of(citation.sentence)
     reference = None if citation.reference is None else manuscript.references[citation.reference]
     paper, passage = catalogue.cited(manuscript, citation)
     status: str
@@ -79,19 +78,20 @@ def _check(manuscript: Result, citation: CitationResult, catalogue: Catalogue) -
         status = passage.status
     else:
         status, passage = "source missing", None
-    return Checked(words, citation.sentence, sentence.place, sentence.page, reference, paper, passage, status)
+    named = reference and (reference.text or reference.title)
+    return Checked(marker, citance, citation.sentence, sentence.place, sentence.page, named, paper, passage, status)
 
 
 def _row(number: int, citation: Checked) -> Row:
-    paper, passage, reference = citation.paper, citation.passage, citation.reference
+    paper, passage = citation.paper, citation.passage
     return {
         "number": number,
         "status": citation.status,
-        "marker": citation.words[1],
-        "citance": "".join(citation.words),
+        "marker": citation.marker,
+        "citance": citation.citance,
         "section": citation.section,
         "page": citation.page,
-        "reference": reference and (reference.text or reference.title),
+        "reference": citation.reference,
         "passage": passage and passage.text,
         "score": passage and passage.score,
         "cited_section": passage and passage.section,

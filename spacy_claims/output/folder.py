@@ -20,7 +20,7 @@ from .records import InputRecord, MissingReference, Problem, Totals
 from .report import draw_report
 from .results import FORMAT_VERSION, Result, describe, read_results
 from .spreadsheet import Row, open_table, write_table
-from .staging import RUN_FILE, check_folder, docs_name, numbered, open_text, staging
+from .staging import RUN_FILE, check_folder, checksums, docs_name, keep_edited, numbered, open_text, staging
 
 DOCBIN_TOKENS = 500_000  # a DocBin is built and read whole, at about 500 bytes a token
 MISSING_IN_REPORT = 100
@@ -42,6 +42,7 @@ def write_results(
     """
     out = Path(out)
     check_folder(out)
+    earlier = read_run(out)["checksums"] if (out / RUN_FILE).exists() else {}
     catalogue = Catalogue()
     found: dict[str, Row] = {}
     own_records = []
@@ -70,6 +71,7 @@ def write_results(
         write_table(stage / "links.csv", tables.LINK_COLUMNS, links)
         run = _write_run(stage, problems, missing, merges)
         draw_report(stage, read_results(stage / "papers.jsonl"), catalogue, run)
+        kept = keep_edited(out, earlier)
     return Totals(
         papers=len(catalogue.entries),
         claims=counts["claims"],
@@ -78,6 +80,7 @@ def write_results(
         weak=counts["weak"],
         missing=run["missing_count"],
         problems=len(run["problems"]),
+        kept=tuple(kept),
     )
 
 
@@ -122,6 +125,7 @@ def _write_run(
     write_table(stage / "missing_references.csv", tables.MISSING_COLUMNS, map(tables.missing_row, most_cited))
     run = {
         "format": FORMAT_VERSION,
+        "checksums": checksums(stage),
         "problems": problem_rows,
         "merges": merges,
         "missing_count": len(most_cited),

@@ -36,3 +36,4 @@ class Totals(NamedTuple):
     weak: int
     missing: int
     problems: int
+    kept: Sequence[str] = ()  # the new names of tables that the user had edited

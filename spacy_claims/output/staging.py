@@ -2,8 +2,9 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from hashlib import file_digest
 from itertools import count
 from pathlib import Path
 from typing import TextIO
@@ -40,6 +41,26 @@ def check_folder(out: str | Path) -> None:
             f"{out} already holds {', '.join(taken)}, which spacy-claims did not write and will not replace. "
             "Choose another folder for the results."
         )
+
+
+def checksums(folder: Path) -> dict[str, str]:
+    found = {}
+    for name in TABLES:
+        if (folder / name).is_file():
+            with (folder / name).open("rb") as file:
+                found[name] = file_digest(file, "sha256").hexdigest()
+    return found
+
+
+def keep_edited(out: Path, as_written: Mapping[str, str]) -> list[str]:
+    """Move aside the tables that changed after they were written, such as claims corrected for training."""
+    kept = []
+    for name, checksum in checksums(out).items():
+        if checksum != as_written.get(name):
+            names = (f"{Path(name).stem}.edited-{number}.csv" for number in count(1))
+            kept.append(next(free for free in names if not (out / free).exists()))
+            (out / name).rename(out / kept[-1])
+    return kept
 
 
 @contextmanager

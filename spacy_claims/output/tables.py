@@ -111,7 +111,7 @@ def _paper_row(record: InputRecord, found: Mapping[str, Row]) -> Row:
     paper = record.paper
     return {
         **paper.identifiers,
-        **found.get(record.duplicate_of or paper.id, {}),
+        **found.get(record.duplicate_of or paper.id, {"status": "not analysed"}),
         **({"status": "duplicate"} if record.duplicate_of else {}),
         "paper_id": paper.id,
         "duplicate_of": record.duplicate_of,

@@ -23,7 +23,9 @@ class Incoming(NamedTuple):
 
     @property
     def words(self) -> tuple[str, str, str]:
-        return around(self.citance.text, self.citance.marker)
+        """The sentence before its marker, the marker, and after it."""
+        text, (start, end) = self.citance.text, self.citance.marker or (0, 0)
+        return text[:start], text[start:end], text[end:]
 
 
 class Outgoing(NamedTuple):
@@ -41,18 +43,20 @@ class Cited(NamedTuple):
     papers: int
     citances: list[Incoming]
 
+    @property
+    def citers(self) -> str:
+        labels = dict.fromkeys(item.paper.label for item in self.citances if item.paper)
+        named = list(labels)[:2]
+        if not named:
+            return "those who cite it"
+        return ", ".join(named) + (f" and {self.papers - len(named)} more" if self.papers > len(named) else "")
+
 
 class Section(NamedTuple):
     name: str
     start: int
     length: int
     paragraphs: list[list[int]]
-
-
-def around(text: str, marker: tuple[int, int] | None) -> tuple[str, str, str]:
-    """A citing sentence before its marker, the marker, and after it."""
-    start, end = marker or (0, 0)
-    return text[:start], text[start:end], text[end:]
 
 
 class PaperView:

@@ -64,7 +64,7 @@ function paperRow({ paper, claims }) {
   link($("a", row), paper.title, paper.id);
   const facts = [paper.by, paper.year, counted(paper.claims.length, "claim")].filter(Boolean);
   $(".byline", row).append(...facts.map((fact) => element("span", fact)));
-  if (paper.cited) $(".byline", row).append(element("span", `cited by ${paper.cited} among these papers`, "cited-by"));
+  if (paper.cited) $(".byline", row).append(element("span", `cited by ${paper.cited}${$("#overview").dataset.among}`, "cited-by"));
   const quote = (sentence, label, className) => {
     const line = copyOf("#quote-row");
     Object.assign($("b", line), { textContent: label, className });
@@ -90,19 +90,26 @@ function link(anchor, text, address) {
 const home = document.title;
 let shown = "";
 let chosen = null;
+const inSight = new IntersectionObserver((changes) => {
+  const sections = $$("#view .text > section");
+  for (const { target, isIntersecting } of changes) $$(".strip > div")[sections.indexOf(target)]?.classList.toggle("here", isIntersecting);
+});
 
 function route() {
   const address = location.hash.slice(1);
   const wanted = address.replace(/(.)\/\d+$/, "$1");
   const source = wanted && $(`#views > [data-view="${CSS.escape(wanted)}"]`);
   const name = source ? wanted : "";
-  const arrived = name !== shown;
-  if (arrived) {
+  if (name !== shown) {
     shown = name;
     $("#view").innerHTML = source ? source.textContent : "";
     $("#view .reading")?.append(copyOf("#panel"));
     $("#overview").hidden = Boolean(source);
-    for (const index of history.state?.open ?? []) $$("#view details")[index].open = true;
+    const article = $("#view article");
+    Object.assign($("#current"), { hidden: !article, href: `#${name}`, textContent: article?.dataset.label ?? "" });
+    inSight.disconnect();
+    if ($("#view .strip")) for (const section of $$("#view .text > section")) inSight.observe(section);
+    for (const index of history.state?.open ?? []) $$("#view details")[index]?.setAttribute("open", "");
     document.title = source ? `${$("#view h1").textContent} · ${home}` : home;
   }
   for (const tab of $$(".top nav a")) tab.ariaCurrent = tab.hash.slice(1) === (name[0] === "/" ? name : "") ? "page" : null;
@@ -111,7 +118,9 @@ function route() {
   if (history.state) scrollTo(0, history.state.scroll);
   else if (target) target.scrollIntoView({ block: "center" });
   else scrollTo(0, 0);
-  if (arrived && !target) focus((!name && $$("#overview a").find((a) => a.hash === history.state?.left)) || $(name ? "#view h1" : "h1"));
+  if (target) return;
+  const view = $(name ? "#view" : "#overview");
+  focus($$("a", view).find((anchor) => anchor.getAttribute("href") === history.state?.left) ?? $("h1", view));
 }
 
 function focus(node) {
@@ -153,13 +162,14 @@ function select(sentence) {
   choose(sentence);
 }
 
-function follow(anchor) {
+// The step that is left remembers how it looked, for Back.
+function follow(href, event) {
   const open = $$("#view details").flatMap((details, index) => (details.open ? [index] : []));
-  history.replaceState({ scroll: scrollY, open, left: anchor.hash }, "");
-  if (anchor.getAttribute("href")[0] !== "#") return false;
-  history.pushState(null, "", anchor.getAttribute("href"));
+  history.replaceState({ scroll: scrollY, open, left: href }, "");
+  if (href[0] !== "#") return;
+  event.preventDefault();
+  history.pushState(null, "", href);
   route();
-  return true;
 }
 
 addEventListener("click", (event) => {
@@ -172,9 +182,7 @@ addEventListener("click", (event) => {
     if (!event.detail) focus($(".panel"));
   } else if (anchor) {
     if (sentence) select(sentence);
-    // An SVG link has no `hash` of its own.
-    const plain = Object.assign(element("a", ""), { href: anchor.getAttribute("href") });
-    if (follow(plain)) event.preventDefault();
+    follow(anchor.getAttribute("href"), event);
   } else if (sentence) {
     if (getSelection().isCollapsed) select(sentence);
   } else if (within(".close")) select(null);
@@ -187,8 +195,8 @@ addEventListener("keydown", (event) => {
   const step = { j: 1, k: -1 }[event.key];
   const sentences = $$("#view .text .s");
   if (step && sentences.length) {
-    const inSight = () => sentences.find((sentence) => sentence.getBoundingClientRect().top > 0);
-    select((chosen ? sentences[sentences.indexOf(chosen) + step] : inSight()) ?? chosen);
+    const isInSight = (sentence) => sentence.getBoundingClientRect().top > 0;
+    select((chosen ? sentences[sentences.indexOf(chosen) + step] : sentences.find(isInSight)) ?? chosen);
     chosen?.scrollIntoView({ block: "nearest" });
   } else if (event.key === "Enter" && event.target === chosen) focus($(".panel"));
   else if (event.key === "Escape" && chosen) event.target.closest(".panel") ? focus(chosen) : select(null);
@@ -204,10 +212,10 @@ for (const type of ["pointerover", "focusin"]) {
   });
 }
 
-// Paper cannot be unfolded, so print unfolds the lists. Longer ones stay as they are on screen.
+// Nothing unfolds on paper, so print unfolds the lists first.
 addEventListener("beforeprint", () => {
-  if (!shown) showMore(1000);
-  const folded = $$("#view details.more:not([open]), #view details.block:has(.pairs):not([open])");
+  if (!shown) showMore(found.length);
+  const folded = $$("#view :is(.digest details, details:has(.pairs)):not([open])");
   for (const details of folded) details.open = true;
   addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
 });
