@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from . import store
 from .extensions import set_paper
 from .headings import role_under
-from .paper import Block, Paper
+from .paper import Block, Paper, Role
 from .sentences import set_boundaries, split
 
 Sections = Iterable[tuple[str | None, str | Sequence[str]]]
@@ -95,8 +95,12 @@ def paper_from_sections(title: str | None, sections: Sections) -> Paper:
         if isinstance(content, str):
             blocks.append(Block(content, role_under(section), section))
         else:
-            given = [sentence.strip() for sentence in content if sentence.strip()]
-            ends = accumulate(len(sentence) + 1 for sentence in given)
-            offsets = [(end - len(sentence) - 1, end - 1) for sentence, end in zip(given, ends, strict=True)]
-            blocks.append(Block(" ".join(given), role_under(section), section, sentences=offsets))
+            blocks.append(block_of_sentences(content, role_under(section), section))
     return Paper(title=title or None, reader="sections", blocks=blocks)
+
+
+def block_of_sentences(texts: Iterable[str], role: Role, section: str | None) -> Block:
+    given = [text.strip() for text in texts if text.strip()]
+    ends = accumulate(len(text) + 1 for text in given)
+    offsets = [(end - len(text) - 1, end - 1) for text, end in zip(given, ends, strict=True)]
+    return Block(" ".join(given), role, section, sentences=offsets)

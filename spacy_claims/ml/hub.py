@@ -1,5 +1,6 @@
 """Pretrained encoders from the Hugging Face hub or a local folder, loaded once per process."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,16 +10,9 @@ from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntry
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from transformers.utils import logging
 
-# Repositories also hold ONNX, TensorFlow and pickled copies of the same weights.
-_FILES = [
-    "config.json",
-    "model.safetensors",
-    "tokenizer*",
-    "special_tokens_map.json",
-    "vocab.*",
-    "merges.txt",
-    "*.model",
-]
+# Repositories hold several copies of their weights. Some older ones, such as SciBERT's, have no safetensors.
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_FILES = ["config.json", "tokenizer*", "special_tokens_map.json", "vocab.*", "merges.txt", "*.model"]
 
 
 class EncoderUnavailableError(OSError):
@@ -30,7 +24,9 @@ def locate(name: str, revision: str | None = None) -> Path:
     if Path(name).is_dir():
         return Path(name)
     try:
-        return _cached(name, revision) or Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
+        with suppress(LocalEntryNotFoundError):
+            return _snapshot(name, revision, local_files_only=True)
+        return _snapshot(name, revision, local_files_only=False)
     except (LocalEntryNotFoundError, HfHubHTTPError, HFValidationError) as error:
         raise EncoderUnavailableError(
             f"The encoder {name} is not on this machine, and the Hugging Face hub did not supply it. "
@@ -38,12 +34,15 @@ def locate(name: str, revision: str | None = None) -> Path:
         ) from error
 
 
-def _cached(name: str, revision: str | None) -> Path | None:
-    try:
-        folder = Path(snapshot_download(name, revision=revision, allow_patterns=_FILES, local_files_only=True))
-    except LocalEntryNotFoundError:
-        return None
-    return folder if (folder / "model.safetensors").exists() else None
+def _snapshot(name: str, revision: str | None, *, local_files_only: bool) -> Path:
+    for weights in _WEIGHTS:
+        files = [*_FILES, weights]
+        folder = Path(
+            snapshot_download(name, revision=revision, allow_patterns=files, local_files_only=local_files_only)
+        )
+        if (folder / weights).exists():
+            return folder
+    raise LocalEntryNotFoundError(f"{name} has no PyTorch weights.")
 
 
 def revision_of(name: str) -> str | None:

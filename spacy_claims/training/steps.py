@@ -19,7 +19,7 @@ def run_steps(*steps: Callable[..., None]) -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("steps", nargs="+", choices=by_name)
     parser.add_argument("--corpus", choices=("public", "sample"), default="public")
-    parser.add_argument("--data", type=Path, help="corpora already on disk, instead of assets/CORPUS")
+    parser.add_argument("--data", help="corpora already on disk, instead of assets/CORPUS")
     parser.add_argument("--work", type=Path, help="where to write, instead of work/CORPUS")
     parser.add_argument("--encoder", default=DEFAULT_ENCODER, help="a name on the hub, or a folder")
     parser.add_argument("--gpu-id", default="auto", help="a GPU's number, -1 for none, or auto")
@@ -43,5 +43,5 @@ def _workspace(args: argparse.Namespace) -> Workspace:
     gpu_id = (0 if prefer_gpu() else -1) if args.gpu_id == "auto" else int(args.gpu_id)
     if gpu_id >= 0:
         require_gpu(gpu_id)
-    data = args.data or Path("assets", args.corpus)
+    data = Path(args.data or f"assets/{args.corpus}").expanduser()
     return Workspace(data=data, root=root, encoder=encoder, gpu_id=gpu_id, is_sample=args.corpus == "sample")

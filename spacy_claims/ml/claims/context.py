@@ -30,10 +30,10 @@ class _Neighbours(torch.nn.Module):
 @registry.architectures("spacy_claims.SentenceGRU.v1")
 def build_sentence_gru(*, input_width: int, width: int, dropout: float = 0.2) -> Model[Ragged, Floats2d]:
     """Each sentence's own vector and place, beside the states of a GRU that reads the passage both ways."""
-    return torch_layer(_Neighbours(input_width, width, dropout), _from_ragged, width=input_width + 2 * width)
+    return torch_layer(_Neighbours(input_width, width, dropout), from_ragged, width=input_width + 2 * width)
 
 
-def _from_ragged(model: Model, rows: Ragged, is_train: bool) -> tuple[ArgsKwargs, Callable[[Any], Ragged]]:
+def from_ragged(model: Model, rows: Ragged, is_train: bool) -> tuple[ArgsKwargs, Callable[[Any], Ragged]]:
     def backprop(gradients: ArgsKwargs) -> Ragged:
         return Ragged(torch2xp(gradients.args[0], ops=model.ops), rows.lengths)
 

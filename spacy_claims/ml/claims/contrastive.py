@@ -8,7 +8,7 @@ import torch
 from spacy.tokens import Doc, Span
 from spacy.util import registry
 from spacy.vocab import Vocab
-from thinc.api import Linear, Model, Ops, chain, torch2xp, xp2torch
+from thinc.api import Linear, Model, Ops, Relu, chain, torch2xp, xp2torch
 
 from ...sentences import sentences
 from .labels import gold_labels
@@ -34,7 +34,7 @@ def create_contrastive_objective(
     """
 
     def create(_vocab: Vocab, encoder: Model) -> Model:
-        projector = Linear(nO=projection, nI=encoder.get_dim("nO"))
+        projector = chain(Relu(nO=projection, nI=encoder.get_dim("nO")), Linear(nO=projection, nI=projection))
         return Model(
             "supervised_contrastive",
             partial(_forward, augment or str, views),
