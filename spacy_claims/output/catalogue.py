@@ -1,7 +1,9 @@
 """The little that one paper's rows and page need to know of the others, so that no two texts are held at once."""
 
+import os
 from collections.abc import Iterable
-from pathlib import PurePath
+from contextlib import suppress
+from pathlib import Path, PurePath
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -18,7 +20,7 @@ class Entry(NamedTuple):
     title: str
     year: int | None
     source: str | None
-    pdf: str | None
+    pdf: str | None  # the path to it from the report
     has_text: bool
     part: int  # which file of the report holds it, from 1
 
@@ -40,7 +42,9 @@ class Passage(NamedTuple):
 
 
 class Catalogue:
-    def __init__(self, results: Iterable[Result] = ()) -> None:
+    def __init__(self, results: Iterable[Result] = (), *, out: Path | None = None, run_from: str = ".") -> None:
+        """`run_from` leads from the folder of results, `out`, to the one where the papers' relative paths start."""
+        self._out, self._run_from = out and out.resolve(), run_from
         self.entries: dict[str, Entry] = {}
         self.parts = 1
         self._papers_in_part = self._characters_in_part = 0
@@ -57,7 +61,7 @@ class Catalogue:
             title_of(result),
             result.year,
             result.source,
-            result.pdf,
+            self._pdf(result.source),
             result.has_text,
             self.parts,
         )
@@ -69,6 +73,11 @@ class Catalogue:
             if citance.links and citance.citing_id and citance.citing_offsets:
                 key = citance.citing_id, citance.citing_offsets[0], result.id
                 self._passages.setdefault(key, best_passage(result, citance))
+
+    def _pdf(self, source: str | None) -> str | None:
+        if self._out and source and source.lower().endswith(".pdf"):
+            return way_to(self._out / self._run_from / source, self._out)
+        return None
 
     def _make_room(self, characters: int) -> None:
         is_full = self._papers_in_part >= PART_PAPERS or self._characters_in_part + characters > PART_CHARACTERS
@@ -91,6 +100,13 @@ class Catalogue:
         if entry is None:
             return None, None
         return entry, self._passages.get((result.id, result.sentences[citation.sentence].start, entry.id))
+
+
+def way_to(path: Path, start: Path) -> str:
+    """Relative, so that it holds when both move together, and gives away no more of the user's disk than it must."""
+    with suppress(ValueError):  # Windows has no such path from one drive to another
+        path = Path(os.path.relpath(path.resolve(), start.resolve()))
+    return path.as_posix()
 
 
 def best_passage(result: Result, citance: CitanceResult) -> Passage:

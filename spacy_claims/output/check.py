@@ -40,7 +40,7 @@ def write_check(out: str | Path, manuscript_id: str) -> dict[str, int]:
     """Add check.html and check.csv to results that hold a manuscript and its sources. Returns each status's count."""
     out = Path(out)
     run = read_run(out)
-    catalogue, manuscript = Catalogue(), None
+    catalogue, manuscript = Catalogue(out=out, run_from=run["run_from"]), None
     for result in read_results(out / "papers.jsonl"):
         catalogue.add(result)
         if result.id == manuscript_id:

@@ -1,10 +1,8 @@
 """Writing the folder of results, and reading it back."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +13,7 @@ from spacy.vocab import Vocab
 from ..errors import check_format
 from ..extensions import get_paper
 from . import tables
-from .catalogue import Catalogue
+from .catalogue import Catalogue, way_to
 from .records import InputRecord, MissingReference, Problem, Totals
 from .report import draw_report
 from .results import FORMAT_VERSION, Result, describe, read_results
@@ -43,7 +41,8 @@ def write_results(
     out = Path(out)
     check_folder(out)
     earlier = read_run(out)["checksums"] if (out / RUN_FILE).exists() else {}
-    catalogue = Catalogue()
+    run_from = way_to(Path.cwd(), out)
+    catalogue = Catalogue(out=out, run_from=run_from)
     found: dict[str, Row] = {}
     own_records = []
     counts: Counter[str] = Counter()
@@ -55,7 +54,6 @@ def write_results(
             for doc in _saved(docs, stage):
                 paper = get_paper(doc)
                 result = describe(doc, (matches or {}).get(paper.id))
-                result.pdf = _path_to_pdf(result.source, out)
                 lines.write(result.to_json() + "\n")
                 write_claims(tables.claim_rows(result, all_sentences=all_sentences))
                 catalogue.add(result)
@@ -69,7 +67,7 @@ def write_results(
         cited = read_results(stage / "papers.jsonl") if counts["citances"] else ()
         links = (row for result in cited for row in tables.link_rows(result, catalogue))
         write_table(stage / "links.csv", tables.LINK_COLUMNS, links)
-        run = _write_run(stage, problems, missing, merges)
+        run = _write_run(stage, problems, missing, merges, run_from)
         draw_report(stage, read_results(stage / "papers.jsonl"), catalogue, run)
         kept = keep_edited(out, earlier)
     return Totals(
@@ -88,7 +86,7 @@ def write_report(out: str | Path) -> Path:
     """Draw the report again from the files in `out`."""
     out = Path(out)
     run = read_run(out)
-    catalogue = Catalogue(read_results(out / "papers.jsonl"))
+    catalogue = Catalogue(read_results(out / "papers.jsonl"), out=out, run_from=run["run_from"])
     with staging(out) as stage:
         draw_report(stage, read_results(out / "papers.jsonl"), catalogue, run)
     return out / "report.html"
@@ -116,7 +114,7 @@ def read_run(out: Path) -> dict[str, Any]:
 
 
 def _write_run(
-    stage: Path, problems: Iterable[Problem], missing: Iterable[MissingReference], merges: list[Row]
+    stage: Path, problems: Iterable[Problem], missing: Iterable[MissingReference], merges: list[Row], run_from: str
 ) -> dict[str, Any]:
     """The report keeps its own copy of these rows, since people edit the tables and save them in other encodings."""
     problem_rows = [problem._asdict() for problem in problems]
@@ -125,6 +123,7 @@ def _write_run(
     write_table(stage / "missing_references.csv", tables.MISSING_COLUMNS, map(tables.missing_row, most_cited))
     run = {
         "format": FORMAT_VERSION,
+        "run_from": run_from,
         "checksums": checksums(stage),
         "problems": problem_rows,
         "merges": merges,
@@ -163,11 +162,3 @@ def _counts(result: Result) -> dict[str, int]:
         "linked_papers": int(bool(result.citances)),
         "weak": sum(citance.status == "weak" for citance in result.citances),
     }
-
-
-def _path_to_pdf(source: str | None, out: Path) -> str | None:
-    """Relative, so that it holds when both move together, and gives away no more of the user's disk than it must."""
-    if source and source.lower().endswith(".pdf"):
-        with suppress(ValueError):  # Windows has no path from one drive to another
-            return Path(os.path.relpath(Path(source).resolve(), out.resolve())).as_posix()
-    return None

@@ -85,7 +85,6 @@ class Result:
     doi: str | None
     identifiers: dict[str, str]
     source: str | None
-    pdf: str | None = None
     reader: str | None
     notes: list[str]
     main_claim: int | None

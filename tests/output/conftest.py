@@ -141,7 +141,7 @@ def written(garden, tmp_path_factory):
 
 @pytest.fixture
 def out(written, tmp_path):
-    return shutil.copytree(written, tmp_path / "out")
+    return shutil.copytree(written, tmp_path, dirs_exist_ok=True)
 
 
 @pytest.fixture(scope="module")

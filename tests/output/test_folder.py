@@ -51,7 +51,8 @@ def test_results_load_back_as_docs(garden, tmp_path, monkeypatch):
     assert displacy.render(loaded[0], style="span", options={"spans_key": "claims"}).count("CLAIM") == 3
 
 
-def test_the_report_is_drawn_again_without_the_docs_or_tables(out):
+def test_the_report_is_drawn_again_without_the_docs_or_tables(out, monkeypatch):
+    monkeypatch.chdir(out)  # links to the PDFs must not depend on where the command is run
     before = (out / "report.html").read_bytes()
     for path in [out / "report.html", *out.glob("*.csv"), *out.glob("docs/*")]:
         path.unlink()
@@ -67,9 +68,9 @@ def test_a_newer_format_is_refused_by_name(out, name):
         write_report(out)
 
 
-def test_a_damaged_or_wrong_folder_says_so(out, tmp_path):
+def test_a_damaged_or_wrong_folder_says_so(out):
     with pytest.raises(FileNotFoundError, match="holds no results"):
-        load_results(tmp_path)
+        load_results(out / "docs")
     (out / "papers.jsonl").write_bytes((out / "papers.jsonl").read_bytes()[:-40])
     with pytest.raises(ValueError, match="Line 4 .* is damaged"):
         write_report(out)

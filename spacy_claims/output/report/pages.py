@@ -28,7 +28,7 @@ def address(entry: Entry, sentence: int | None = None, *, part: int | None = Non
 
 def _path_url(path: str) -> str:
     """With its colons quoted, text cannot name a scheme such as javascript."""
-    return quote(path.lstrip("/"), errors="replace")
+    return quote(path, errors="replace")
 
 
 def _count(number: int, noun: str) -> str:
