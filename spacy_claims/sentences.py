@@ -25,8 +25,9 @@ _CANDIDATE = re.compile(
       (?P<marker>(?:[ ]?\[{_NUMBERS}\][,–-]?){{1,10}}
         |(?<!\d\.)\d{{1,3}}(?:[,–—−-][ ]?\d{{1,3}}){{0,30}}
         |[ ]?[(\[]?{_RAISED}(?:{_RAISED}|[,;⁻–-][ ]?){{0,200}}+[)\]]?
-        |[ ]?\([A-Z][^()]{{1,200}}[ ]\d{{4}}[a-z]?\)\.?)?
-      \s+(?=(?P<next>\S.{{0,23}}))
+        |[ ]?\([A-Z][^()]{{1,200}}[ ]\d{{4}}[a-z]?\)
+        |[ ]\d{{1,3}}\Z)?
+      (?(marker)\.?)(?:\s+(?=(?P<next>\S.{{0,23}}))|\s*+\Z)
       |(?<=[a-z]{{3}}\.)(?=(?P<glued>(?:{_OPENERS})[ ,:]))
     )|\n[^\S\n]*\n\s*""",
     re.VERBOSE,
@@ -76,6 +77,8 @@ def _starts(text: str, markers: Sequence[tuple[int, int]]) -> Iterator[int]:
     sentence_start = 0
     for match in _CANDIDATE.finditer(text):
         start = match.end()
+        if start == len(text):
+            return
         if match["stop"] and match[0].count("\n") < 2:
             following, marker = match["next"] or match["glued"], match["marker"] or ""
             if marker.startswith(" ") and following[0].islower() and not _CAN_OPEN.match(following):

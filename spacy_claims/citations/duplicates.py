@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 
 from ..paper import Paper
 from .cards import OPENING_LENGTH, Card, make_card
-from .keys import is_generic, is_preprint, same_name, title_key, title_words
+from .keys import is_generic, is_preprint, same_name, title_key, title_words, without_version
 
 # Readers of whole papers, the most faithful first. Any other reader gives the records of an export.
 _TEXT_READERS = ("jats", "docx", "latex", "tei", "grobid", "pdfium", "sections", "text")
@@ -65,9 +65,9 @@ def _contradict(ours: list[int], theirs: list[int], cards: list[Card]) -> bool:
 
 
 def _identifiers(card: Card) -> list[tuple[str, str]]:
-    doi = card["doi"]
+    doi = without_version(card["doi"] or "")
     known = {name: card["identifiers"].get(name, "") for name in _UNIQUE_IDENTIFIERS}
-    known |= {"arxiv": known["arxiv"].partition("v")[0], "preprint" if is_preprint(doi) else "doi": doi or ""}
+    known |= {"arxiv": known["arxiv"].partition("v")[0], "preprint" if is_preprint(doi) else "doi": doi}
     return [(name, value) for name, value in known.items() if value]
 
 
@@ -96,6 +96,9 @@ def _same_by_text(a: Card, b: Card) -> bool:
 
 
 def _same_by_title(a: Card, b: Card) -> bool:
+    shorter, longer = sorted((a["length"], b["length"]))
+    if a["reader"] == b["reader"] and a["has_body"] and b["has_body"] and longer > 1.5 * shorter + 1000:
+        return False  # a conference paper, and the article that grew out of it
     years_apart = _years_apart(a, b)
     likeness = fuzz.ratio(a["opening"], b["opening"]) if a["opening"] and b["opening"] else None
     if likeness is not None and likeness >= 85:

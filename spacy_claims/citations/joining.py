@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from .. import store
 from ..extensions import add_citances, get_paper, set_paper
 from ..paper import Citance
+from ..sentences import set_boundaries
 from .catalogue import Catalogue
 from .duplicates import group_duplicates, merge_cards
 from .missing import MissingWork, MissingWorks
@@ -72,6 +73,7 @@ def _find_markers(doc: Doc) -> None:
     starts, paper.blocks = sentence_blocks(doc)
     resolve_citations(paper)
     set_paper(doc, paper)
+    set_boundaries(doc)
     found = zip(starts, paper.blocks, strict=True)
     store.put(doc, "citations", [(at + a, at + b, cited) for at, block in found for a, b, cited in block.markers])
 

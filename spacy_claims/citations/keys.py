@@ -16,6 +16,7 @@ _ACCENT = re.compile(f"[{ACCENTS}]")
 _WORD = re.compile(r"[a-z0-9]+")
 _PARTICLE = re.compile(rf"^(?:(?:{PARTICLES})\.?[ -]+)+(?=\S)", re.IGNORECASE)
 _NOT_FAMILY = re.compile(r"(?:[A-Z]\.?-?){1,3}|Jr\.?|Sr\.?|III?")
+_SUFFIX = re.compile(r",? (?:[JS]r\.?|III?)$")
 _ARTICLES = frozenset(("a", "an", "the", "and"))
 _BEFORE_LETTER = frozenset(("vitamin", "hepatitis", "influenza", "part", "type", "group", "class", "protein"))
 _GENERIC = frozenset(
@@ -28,6 +29,7 @@ _GENERIC = frozenset(
     this title to untitled welcome""".split()  # noqa: SIM905
 )
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"“”]{1,200}")
+_VERSIONED_DOI = re.compile(r"^(10\.(?:12688|7554|21203|20944|1101)/.*\d{3})(?:[./]?v\d|\.\d)$")
 _PREPRINT_DOI = re.compile(r"10\.(?:48550|1101/\d|21203|20944|2139|26434|3123[45]|31219)")
 
 
@@ -74,7 +76,7 @@ def without_particles(family: str) -> str:
 
 def name_key(family: str) -> str:
     """The last word of a family name, since sources disagree on where a name of several words begins."""
-    return fold(without_particles(family).rpartition(" ")[2]) or fold(family)
+    return fold(_SUFFIX.sub("", without_particles(family)).rpartition(" ")[2]) or fold(family)
 
 
 def same_name(a: str, b: str) -> bool:
@@ -90,6 +92,11 @@ def find_doi(text: str | None) -> str | None:
         if doi.endswith(closing) and doi.count(closing) > doi.count(opening):
             doi = doi[:-1].rstrip(".,;:")
     return doi
+
+
+def without_version(doi: str) -> str:
+    """Some publishers give each revision a DOI of its own."""
+    return _VERSIONED_DOI.sub(r"\1", doi)
 
 
 def is_preprint(doi: str | None) -> bool:

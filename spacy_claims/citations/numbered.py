@@ -18,6 +18,7 @@ _RAISED_DIGITS = re.compile(r"[⁰¹²³⁴-⁹](?:[,˒⁻–-]?[⁰¹²³⁴-�
 # What is left of a superscript in plain text.
 _GLUED = re.compile(rf"(?<=[a-z)”%][.,;:])(?<!\bp\.)(?<!Fig\.)\d{{1,3}}(?:(?:,|{DASH})\d{{1,3}}){{0,30}}(?= |$)")
 _ONLY_NUMBERS = re.compile(rf"[\[(]? ?{NUMBERS} ?[\]),;]{{0,2}}")
+_RAISED_NUMBERS = re.compile(rf"[\[(]?{NUMBERS}(?: {NUMBERS}){{0,30}}[\]),;]{{0,2}}")
 _BETWEEN_ENDS = re.compile(rf"[\])]? ?{DASH} ?[\[(]?")
 _WITHIN_LIST = re.compile(rf" ?(?:,|{DASH})? ?")
 
@@ -28,12 +29,12 @@ _INTERVAL = re.compile(
 )
 _VALUE = re.compile(r"(?<![\w.-])(\d{1,3}(?:\.\d+)?) ?(?:%|years|months|days|h|min)? ?$")
 _NUMBERED_THING = re.compile(
-    r"(?i:\b(?:eq(?:uatio)?n?|formula|expression|inequalit(?:y|ie)|example|sentence|step|rule|condition|constraint"
-    r"|item|case|reaction|compound|fig(?:ure)?|table|section|theorem|lemma)s?\.? ?)(?:\(\d+\),? (?:and |or |to )?)*$"
+    r"(?i:\b(?:(?:eq(?:uatio)?n?|formula|inequalit(?:y|ie)|fig(?:ure)?|table|section|theorem|lemma)s?"
+    r"|example|sentence|step|rule|condition|constraint|item|case|phase)\.? ?)(?:\(\d+\),? (?:and |or |to )?)*$"
 )
-_OPENS_ITEM = re.compile(r"(?:^|[:;] ?|(?<!\bal)\. |, |\b(?:and|or) )$")
+_OPENS_ITEM = re.compile(r"(?:^|[:;] ?|(?<!\bal)\. |, |\b(?:and|or|of|to|[Ww]e|that|as|are|were|by|namely|include) )$")
 _BASE_OF_POWER = re.compile(
-    r"(?:(?<![^\W\d])(?:[^\W\d]|[cdkmnµμu]m|ft|mi|sec|sin|cos|tan|log|chi|Chi|eta|sp)|[\s(\[/=+×−-]"
+    r"(?:(?<![^\W\d])(?<!['’])(?:[^\W\d]|[cdkmnµμu]m|ft|mi|sec|sin|cos|tan|log|chi|Chi|eta|sp)|[\s(\[/=+×−⟩∇∂|-]|[Α-ω]\)?"
     r"|(?<![\w-])(?!(?:19|20)\d\d$)\d+|[+−=/][^()]{0,12}\))$"
 )
 
@@ -110,13 +111,12 @@ def _in_parentheses(block: Block) -> Spans:
     text, next_item = block.text, 1
     for match in _PARENTHESES.finditer(text):
         before, after = _before(text, match.start()), text[match.end() : match.end() + 2]
-        if match["numbers"] in ("1", str(next_item)) and re.match(r" \w", after):
-            # "We (1) count and (2) weigh" numbers a list.
-            is_second = f"{int(match['numbers']) + 1}) " in text[match.end() : match.end() + 400]
-            if _OPENS_ITEM.search(before) or (is_second and match["numbers"] == "1" and " and (" in text):
-                next_item = int(match["numbers"]) + 1
-                continue
-        is_data = _is_interval(before, match["numbers"]) or (_VALUE.search(before) and before[-2:-1].isdigit())
+        # "We (1) count and (2) weigh" numbers a list.
+        is_item = match["numbers"] in ("1", str(next_item)) and re.match(r" \w", after)
+        if is_item and (_OPENS_ITEM.search(before) or match["numbers"] == str(next_item) != "1"):
+            next_item = int(match["numbers"]) + 1
+            continue
+        is_data = _is_interval(before, match["numbers"]) or re.search(r"(?<![\w.’-])\d{1,3} $", before)
         is_formula = _MATHEMATICS.search(before) or re.search(r"(?:^|\w|= ?\S{1,12}(?: \S{1,3}){0,6} )$", before)
         if not (is_data or is_formula or _NUMBERED_THING.search(before)):
             yield *match.span(), match["numbers"]
@@ -134,10 +134,10 @@ def _raised(block: Block) -> Spans:
     spans = block.superscripts or [match.span() for match in _GLUED.finditer(text)]
     spans = sorted([*spans, *(match.span() for match in _RAISED_DIGITS.finditer(text))])
     for start, end in _joined(text, spans, _WITHIN_LIST):
-        if not (_ONLY_NUMBERS.fullmatch(text, start, end) or _RAISED_DIGITS.fullmatch(text, start, end)):
+        if not (_RAISED_NUMBERS.fullmatch(text, start, end) or _RAISED_DIGITS.fullmatch(text, start, end)):
             continue
         before = _before(text, start)
-        before = before[:-1] if re.search(r"\w[a-z.,;] $", before) else before  # a reader may have set it off
-        is_isotope = re.match(r"[A-Z][a-z]?\b|[+−⁺⁻]", text[end : end + 3])
-        if before and not is_isotope and not _BASE_OF_POWER.search(before):
+        is_set_off = bool(re.search(r"\w[a-z.,;] $", before))  # by the reader of a PDF, or because it opens "13C"
+        is_chemistry = re.match(r"[+−⁺⁻]|[A-Z]" if is_set_off else "[+−⁺⁻]", text[end : end + 1])
+        if before and not is_chemistry and not _BASE_OF_POWER.search(before[:-1] if is_set_off else before):
             yield start, end, text[start:end]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ..paper import Block, Reference
 
-DASH = "[-‐‑‒–—−⁻]{1,2}"
+DASH = r"(?:[-‐‑‒–—−⁻]{1,2}|(?<=\d)e(?=\d))"  # some publishers' fonts give a dash as "e"
 NUMBERS = rf"\d{{1,4}}(?:(?: ?[,;] ?| ?{DASH} ?|,? and )\d{{1,4}}){{0,60}}"
 _MAX_RANGE = 100
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒", "0123456789,")

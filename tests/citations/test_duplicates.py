@@ -54,12 +54,14 @@ SAME = {
     "an abstract and no title": (RECORD, replace(PDF, title=None)),
     "online first": (RECORD, replace(BARE, year=2005, blocks=[ABSTRACT])),
     "a preprint": (RECORD, replace(PDF, doi="10.48550/arXiv.0401.00001")),
+    "two revisions": (replace(RECORD, doi="10.12688/moss.4767.1"), replace(PDF, doi="10.12688/moss.4767.2")),
     "a record with no abstract": (RECORD, BARE),
     "one text twice": (Paper(blocks=[OTHER]), Paper(blocks=[OTHER])),
 }
 DIFFERENT = {
     "two DOIs": (RECORD, replace(RECORD, doi="10.1234/fern", identifiers={})),
     "a talk and an article": (RECORD, replace(PDF, year=2001)),
+    "the same, undated": (PDF, replace(PDF, identifiers={}, blocks=[ABSTRACT, Block("More. " * 999)])),
     "a yearly report": (BARE, replace(BARE, year=2005)),
     "other authors": (BARE, replace(BARE, authors=["Cole, Di"])),
     "another abstract": (RECORD, replace(BARE, blocks=[OTHER])),

@@ -79,6 +79,7 @@ def test_brackets(text, expected):
         ("Moss^{2–4}, ferns^{5},^{6} and Aaro et al.^{7} agree.", {"2–4": [2, 3, 4], "5,6": [5, 6], "7": [7]}),
         ("It began in 2004^{8} with COVID-19^{9} (ref. 3).", {"8": [8], "9": [9], "3": [3]}),
         ("It is not known.12,13 We ask in Fig.2 too.", {"12,13": [12, 13]}),
+        ("Egger’s^{3} trials^{5e7 9} agree.^{2}In all.", {"3": [3], "5e7 9": [5, 6, 7, 9], "2": [2]}),
         ("It is not known¹²⁻¹⁴.", {"¹²⁻¹⁴": [12, 13, 14]}),
         ("We put 10^{6} cells on 4 cm^{2} with ^{13}C and Ca^{2+} (R^{2} = 0.9, χ^{2} = 3, (a+b)^{2}).", {}),
     ],
@@ -92,6 +93,7 @@ def test_superscripts(text, expected):
     [
         ("Moss grows (3, 5–6), as Aaro et al. (2) saw.", {"(3, 5–6)": [3, 5, 6], "(2)": [2]}),
         ("See Eq. (3) and equations (4) and (5), with f(2) and 12 (4) plots (120).", {}),
+        ("We (1) count and then (2) weigh, under other conditions (8).", {"(8)": [8]}),
         ("We had two aims: (1) to count moss and (2) to weigh it (7).", {"(7)": [7]}),
     ],
 )
