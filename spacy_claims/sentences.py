@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any, cast
 
 import numpy
 from spacy.attrs import IDX, IS_SPACE, SENT_START
@@ -19,15 +20,15 @@ _OPENERS = (
     r"Together|Instead|Indeed|Nevertheless|Nonetheless|Results|Methods|Conclusions?|Data|Patients|Participants|"
     r"Samples|Cells|Figure|Fig\.|Table|[A-Z][a-z]+(?:al|ing|[ae]nt|ar|ate|ive|ous|ed|st|nd|ab|rse|ul)ly|[A-Z]{4,}:"
 )
+_MARKER = (
+    rf"(?:[ ]?\[{_NUMBERS}\][,–-]?){{1,10}}|[ ]?[(\[]?{_RAISED}(?:{_RAISED}|[,;⁻–-][ ]?){{0,200}}+[)\]]?"
+    r"|[ ]?\([A-Z][^()]{1,200}[ ]\d{4}[a-z]?\)"
+)
 _CANDIDATE = re.compile(
     rf"""(?P<stop>[.!?…])(?:
       (?:["'”’)\]]|[ ]”){{0,3}}
-      (?P<marker>(?:[ ]?\[{_NUMBERS}\][,–-]?){{1,10}}
-        |(?<!\d\.)\d{{1,3}}(?:[,–—−-][ ]?\d{{1,3}}){{0,30}}
-        |[ ]?[(\[]?{_RAISED}(?:{_RAISED}|[,;⁻–-][ ]?){{0,200}}+[)\]]?
-        |[ ]?\([A-Z][^()]{{1,200}}[ ]\d{{4}}[a-z]?\)
-        |[ ]\d{{1,3}}\Z)?
-      (?(marker)\.?)(?:\s+(?=(?P<next>\S.{{0,23}}))|\s*+\Z)
+      (?P<marker>{_MARKER}|(?<!\d\.)\d{{1,3}}(?:[,–—−-][ ]?\d{{1,3}}){{0,30}}|[ ]\d{{1,3}}\Z)?
+      (?:\s++(?!(?:{_MARKER})\.)(?=(?P<next>\S.{{0,23}}))|\s*+\Z)
       |(?<=[a-z]{{3}}\.)(?=(?P<glued>(?:{_OPENERS})[ ,:]))
     )|\n[^\S\n]*\n\s*""",
     re.VERBOSE,
@@ -139,4 +140,4 @@ def set_boundaries(doc: Doc, first_tokens: Sequence[int] | None = None) -> None:
         first_tokens = _first_tokens(doc)
     starts = numpy.full(len(doc), -1, dtype="int64")
     starts[list(first_tokens)] = 1
-    doc.from_array([SENT_START], starts.astype("uint64"))
+    doc.from_array([SENT_START], cast(Any, starts.astype("uint64")))

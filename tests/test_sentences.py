@@ -28,7 +28,7 @@ HARD = [
     "It grew (slowly. Very slowly) in shade. |It died.",
     "It is not known.12,13 |We asked.[4] |Both failed. [5, 6] |Others tried.¹⁴ |None won.",
     "Both failed. [5]. |Others tried. [6]",
-    "Others tried. (Aaro, 2004)",
+    "It was seen by Aaro et al. [4]. |Cole et al. (Bog, 2004). |Others tried. (Aaro, 2004)",
     "A footnote's mark ends the paragraph. 3",
     "The mean was 3.12 Gy in all. |It fell.",
     "It was found in 2004.{12} |We asked.{(3)} |Both failed. {4},{5} |None won.[{6}–{8}] |So it goes.",
