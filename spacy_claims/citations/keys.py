@@ -81,7 +81,7 @@ def name_key(family: str) -> str:
 
 def same_name(a: str, b: str) -> bool:
     """Whether two name keys differ by no more than a slip, such as Müller for Mueller."""
-    return a == b or (min(len(a), len(b)) >= 5 and OSA.distance(a, b, score_cutoff=1) <= 1)
+    return a == b or (min(len(a), len(b)) >= 6 and OSA.distance(a, b, score_cutoff=1) <= 1)
 
 
 def find_doi(text: str | None) -> str | None:

@@ -11,7 +11,7 @@ from ..paper import Reference
 from .keys import fold, name_key, same_name, without_particles, words
 
 Date = tuple[int | None, str | None]  # 2004a is (2004, "a"), and "in press" has no year
-_EXACT = 20
+_EXACT = 20  # outweighs any number of names in the right place
 
 
 class ReferenceIndex:
@@ -20,14 +20,13 @@ class ReferenceIndex:
         self._references = references
         self._authors = [[name_key(author) for author in reference.authors] for reference in references]
         self._by_name: dict[str, list[int]] = defaultdict(list)
+        self._by_opening_word: dict[str, list[int]] = defaultdict(list)
         for position, reference in enumerate(references):
             for key in _first_author_keys(reference):
                 self._by_name[key].append(position)
-        self._names = list(self._by_name)
-        self._by_opening_word: dict[str, list[int]] = defaultdict(list)
-        for position, reference in enumerate(references):
             for word in set(words(reference.text[:40])[:3]):
                 self._by_opening_word[word].append(position)
+        self._names = list(self._by_name)
 
     def find(self, authors: list[str], has_others: bool, date: Date) -> int | None:
         """None unless one entry fits better than any other."""
@@ -48,7 +47,7 @@ class ReferenceIndex:
         return self._choose(fits, letter)
 
     def _spellings(self, name: str) -> list[str]:
-        slips = 0 if len(name) < 5 else 1 if len(name) < 9 else 2
+        slips = 0 if len(name) < 6 else 1 if len(name) < 9 else 2  # Zhang is not Chang
         if not slips or name in self._by_name:
             return [name]
         return [key for key, *_ in process.extract(name, self._names, scorer=OSA.distance, score_cutoff=slips)]
@@ -57,7 +56,7 @@ class ReferenceIndex:
         """0 where the entry names other authors, and from _EXACT up where it has as many as are cited."""
         listed, text = self._authors[position], self._references[position].text
         cited = [name_key(author) for author in authors[1:]]
-        if cited and len(listed) > 1:
+        if cited and listed and not (len(listed) == 1 and "et al" in text):
             is_listed = any(same_name(cited[0], key) for key in listed[1:])
             if not is_listed and cited[0] not in words(text[:200]):
                 return 0

@@ -74,12 +74,12 @@ def _complete(reference: Reference, text: str, label: str | None, authors: tuple
         label = f"{year}{dated['letter']}"
     # A source that marks authors and year has left out the title because there is none.
     is_marked = reference.authors and reference.year and not authors
+    by_commas = not date and text.startswith(",", end)
     return replace(
         reference,
         authors=reference.authors or authors,
         year=year,
-        title=reference.title
-        or (None if is_marked else _title(text[end:], by_commas=not date and text[end : end + 1] == ",")),
+        title=reference.title or (None if is_marked else _title(text[end:], by_commas=by_commas)),
         doi=reference.doi or _doi(text),
         label=label,
     )

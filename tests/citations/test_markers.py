@@ -123,6 +123,7 @@ def test_parentheses_where_they_are_the_style(text, expected):
         ("Not listed (Fenn et al., 2004) by Gale (1980).", {"Fenn et al., 2004": [None], "Gale (1980)": [None]}),
         ("Another pair (Fenn and Bexley, 1999).", {"Fenn and Bexley, 1999": [None]}),
         ("Another pair (Aaro and Fenn, 2004).", {"Aaro and Fenn, 2004": [None]}),
+        ("Another pair (Bexley and Fenn, 1999).", {"Bexley and Fenn, 1999": [None]}),
         ("Which one (Aaro, 2004)?", {"Aaro, 2004": [None]}),
         ("In 2004 (March 1999), the MOSS 2010 task (MOSS, 2011) had 2001 plots in Lund (2004–2010).", {}),
         ("Footnotes^{1} and examples (2) and lists [3] cite nothing.", {}),
