@@ -1,0 +1,158 @@
+"""Which sentences of a paper each of its citances refers to: Task 1 of CL-SciSumm."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer, set_dropout_rate, to_numpy
+
+from .. import store
+from ..ml.links.network import Ratings
+from ..ml.links.search import Search
+from ..ml.links.targets import facet_targets, pair_targets, training_search
+from ..paper import FACETS
+from ..sentences import set_boundaries
+from .base import PresetPipe
+
+MAX_FACETS = 2
+
+
+class Ranking(NamedTuple):
+    """One citance's candidates, the best first."""
+
+    offsets: list[tuple[int, int]]
+    scores: numpy.ndarray
+    facets: numpy.ndarray | None
+    abstract_only: bool
+
+
+class CitedSpanLinker(PresetPipe):
+    """Links each citance to its best sentence, and to as many as `max_links` that have `closeness` times that score.
+
+    A citance whose best score is under `threshold` has no good match. By default that is the value found in
+    training, one for whole papers and one for abstracts. A score estimates how likely an annotator is to choose
+    the sentence: it does not say whether the sentence supports the citance or contradicts it.
+    """
+
+    factory = "cited_span_linker"
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str,
+        *,
+        model: Model | None,
+        preset: str,
+        max_links: int,
+        closeness: float,
+        threshold: float | None,
+        scorer: Callable[..., Any] | None,
+    ) -> None:
+        super().__init__(vocab, name, model=model, preset=preset, scorer=scorer)
+        if max_links < 1:
+            raise ValueError(f"max_links must be at least 1, not {max_links}.")
+        for setting, value in (("closeness", closeness), ("threshold", threshold or 0)):
+            if not 0 <= value <= 1:
+                raise ValueError(f"{setting} must lie between 0 and 1, not {value}.")
+        self.max_links, self.closeness, self.threshold = max_links, closeness, threshold
+        self.cfg |= {"thresholds": {"paper": 0.05, "abstract": 0.05}, "facet_thresholds": dict.fromkeys(FACETS, 0.5)}
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[Ranking]]:
+        return self.rank([Search.of(doc) for doc in docs])
+
+    def rank(self, searches: list[Search]) -> list[list[Ranking]]:
+        if not any(search.queries for search in searches):
+            return [[] for _ in searches]
+        ratings = self.load().model.predict(searches)
+        scores, pair, citance = _sigmoid(ratings.pairs), 0, 0
+        facets = None if ratings.facets is None else _sigmoid(ratings.facets)
+        rankings: list[list[Ranking]] = []
+        for search, shortlist in zip(searches, ratings.shortlists, strict=True):
+            rankings.append([])
+            for picks in shortlist.picks:
+                own = scores[pair : pair + len(picks)]
+                order = numpy.argsort(-own, kind="stable")[: self.max_links]
+                offsets = [search.offsets[i] for i in picks[order]]
+                own_facets = None if facets is None else facets[citance]
+                rankings[-1].append(Ranking(offsets, own[order], own_facets, search.abstract_only))
+                pair, citance = pair + len(picks), citance + 1
+        return rankings
+
+    def set_annotations(self, docs: Iterable[Doc], rankings: Sequence[list[Ranking]]) -> None:
+        for doc, own in zip(docs, rankings, strict=True):
+            set_boundaries(doc)
+            store.put(doc, "links", [(i, *row) for i, ranking in enumerate(own) for row in self._links(ranking)])
+
+    def _links(self, ranking: Ranking) -> Iterator[tuple[Any, ...]]:
+        if not ranking.offsets:
+            return
+        best, abstract_only = float(ranking.scores[0]), ranking.abstract_only
+        trained = self.cfg["thresholds"]["abstract" if abstract_only else "paper"]
+        poor = best < (trained if self.threshold is None else self.threshold)
+        count = 1 if poor else int((ranking.scores >= self.closeness * best).sum())
+        facets = [] if ranking.facets is None else self._facets(ranking.facets)
+        for offsets, score in zip(ranking.offsets[:count], ranking.scores.tolist(), strict=False):
+            yield *offsets, score, poor and not abstract_only, poor and abstract_only, facets
+
+    def _facets(self, scores: numpy.ndarray) -> list[str]:
+        """The facet that is furthest over its threshold, or nearest to it, and another if that is over its own."""
+        margins = scores / [self.cfg["facet_thresholds"][facet] for facet in FACETS]
+        order = numpy.argsort(-margins, kind="stable")[:MAX_FACETS]
+        return sorted(FACETS[i] for i in order if i == order[0] or margins[i] >= 1)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        word_counts: Path | None = None,
+    ) -> None:
+        """`word_counts` is a JSON file from `count_words`, for a corpus too small to tell which words are rare."""
+        if word_counts is not None and not self.load()._has_weights:
+            self.model.get_ref("candidates").attrs["word_counts"] = srsly.read_json(word_counts)
+        super().initialize(get_examples, nlp=nlp)
+
+    def initialize_model(self, get_examples: Callable[[], Iterable[Example]]) -> None:
+        self.model.initialize(X=[training_search(example) for example in get_examples()])
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        labelled = [example for example in examples if store.get(example.reference, "links", key=store.GOLD_KEY)]
+        set_dropout_rate(self.load().model, drop)
+        ratings, backprop = self.model.begin_update([training_search(example) for example in labelled])
+        loss, gradient = self.get_loss(labelled, ratings)
+        backprop(gradient)
+        if sgd:
+            self.finish_update(sgd)
+        losses[self.name] = losses.get(self.name, 0.0) + loss
+        return losses
+
+    def get_loss(self, examples: Iterable[Example], ratings: Ratings) -> tuple[float, Ratings]:
+        """Cross-entropy of pairs and of facets, summed. What no annotator answered has no gradient."""
+        answers = [store.get(example.reference, "links", key=store.GOLD_KEY) for example in examples]
+        loss, gradients = 0.0, []
+        for logits, make_targets in ((ratings.pairs, pair_targets), (ratings.facets, facet_targets)):
+            if logits is None or not len(logits):
+                gradients.append(logits)
+                continue
+            targets = numpy.concatenate(list(map(make_targets, ratings.shortlists, answers)))
+            loss += float(numpy.nansum(numpy.logaddexp(0, to_numpy(logits)) - targets * to_numpy(logits)))
+            gradients.append(self.model.ops.asarray(numpy.nan_to_num(_sigmoid(logits) - targets), dtype="float32"))
+        return loss, Ratings(ratings.shortlists, *gradients)
+
+
+def _sigmoid(logits: Any) -> numpy.ndarray:
+    return numpy.exp(-numpy.logaddexp(0, -to_numpy(logits)))
