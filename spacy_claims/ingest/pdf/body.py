@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from ...headings import kind_of
 from ...paper import Block, Role
-from .abstract import IMPRINT, KEYWORDS
-from .front import AFFILIATION
+from .authors import AFFILIATION
+from .imprint import KEYWORDS, is_imprint
 from .joining import Joiner
 from .lines import Line, same_size
-from .outline import Heading, Style, cut, find_headings, top_level, with_run_in_headings_split
+from .outline import Heading, Style, find_headings, top_level, with_run_in_headings_split
 from .passages import BULLET, Passage
 
 _FOOTNOTE = re.compile(r"(?:\d{1,2}|[*∗†‡§¶])\.? ?(?=[A-Z“\"])")
@@ -38,7 +38,8 @@ def body_blocks(main: list[Passage], appendix: list[Passage], body: Style, joine
     for at, passage in enumerate(flow.passages):
         if at == len(main):
             flow.leave_references()
-        if passage in headings and not _is_imprint(passage):
+        in_sidebar = passage not in top and passage.size < 0.88 * body.size and flow.role == "body"
+        if passage in headings and not is_imprint(passage) and not in_sidebar:
             flow.add_heading(headings[passage], is_top=passage in top)
         else:
             flow.add(at)
@@ -82,38 +83,32 @@ class _Flow:
         return self.role == "back" and self.concluded and not heading.is_standard
 
     def add(self, at: int) -> None:
-        passage, previous = self.passages[at], self.previous
-        before = self.passages[at - 1]
+        passage, before, previous = self.passages[at], self.passages[at - 1], self.previous
         self.previous = None
         if passage.is_caption and not self._refers_to_a_figure(passage):
             self._start(self.drafts, "caption", self.section, passage)
         elif previous and previous.role == "caption" and self._continues_caption(before, passage):
             self._extend(previous, passage)
-        elif _is_imprint(passage) or (
-            at and KEYWORDS.match(before.text) and before.words <= 5 and before.is_above(passage)
+        elif is_imprint(passage) or (
+            before.words <= 5 and KEYWORDS.match(before.text) and before.is_above(passage, within=2)
         ):
             return
-        elif self._is_text(at):
-            if self.paragraph and _continues(self.paragraph.passages[-1], passage):
-                self._extend(self.paragraph, passage)
-            else:
-                self.paragraph = self._start(self.drafts, self.role, self.section, passage)
-        elif passage.size < self.body.size and passage.is_prose:
-            if (
-                self.footnotes
-                and previous is self.footnotes[-1]
-                and passage.attached
-                and not _FOOTNOTE.match(passage.text)
-            ):
-                self._extend(self.footnotes[-1], passage)
-            elif (
-                (mark := _FOOTNOTE.match(passage.text))
-                and passage.finished
-                and not self._has_text_below(at)
-                and not before.is_tabular
-                and not AFFILIATION.search(passage.text[:40])
-            ):
-                self._start(self.footnotes, "back", "Footnotes", cut(passage, mark.end())[-1])
+        elif not self._is_text(at):
+            self._add_footnote(at, follows_one=bool(self.footnotes) and previous is self.footnotes[-1])
+        elif self.paragraph and _continues(self.paragraph.passages[-1], passage):
+            self._extend(self.paragraph, passage)
+        else:
+            self.paragraph = self._start(self.drafts, self.role, self.section, passage)
+
+    def _add_footnote(self, at: int, *, follows_one: bool) -> None:
+        """Only notes in whole sentences are kept: not addresses, bare links, or the notes under a table."""
+        passage, mark = self.passages[at], _FOOTNOTE.match(self.passages[at].text)
+        if not passage.is_prose or passage.size >= self.body.size or AFFILIATION.search(passage.text[:40]):
+            return
+        if mark and passage.finished and not (self._has_text_below(at) or self.passages[at - 1].is_tabular):
+            self._start(self.footnotes, "back", "Footnotes", passage.cut(mark.end())[-1])
+        elif follows_one and passage.attached and not mark:
+            self._extend(self.footnotes[-1], passage)
 
     def _start(self, drafts: list[_Draft], role: Role, section: str | None, passage: Passage) -> _Draft:
         self.previous = _Draft(role, section, [passage])
@@ -183,25 +178,15 @@ class _Flow:
         )
 
 
-def _is_imprint(passage: Passage) -> bool:
-    if passage.text[0].islower() or passage.words > 130:
-        return False
-    on_front = passage.page <= 3 and bool(KEYWORDS.match(passage.text) or IMPRINT.search(passage.text))
-    return on_front or bool(IMPRINT.match(passage.text))
-
-
 def _continues(last: Passage, passage: Passage) -> bool:
-    if BULLET.match(passage.text) or not same_size(last.size, passage.size):
+    """Whether a paragraph goes on, after a formula or a figure, or in the next column."""
+    if BULLET.match(passage.text) or abs(last.size / passage.size - 1) > 0.1:
         return False
     if passage.text[0].islower():
         return not last.finished or not last.is_above(passage)
-    if last.finished or (passage.indented and not passage.attached):
+    if last.finished or last.text[-1] == ":" or (passage.indented and not passage.attached):
         return False
-    # A new sentence after a display, or after a line that ends with a colon, is not the rest of the old one.
-    full = last.right - last.lines[-1].right < 6 * last.size and len(last.lines[-1].text) > 25
-    return last.text[-1] != ":" and (
-        last.is_above(passage, within=1.6)
-        or (full and not last.is_above(passage))
-        or last.text[-1] in ",-"
-        or (full and passage.attached)
-    )
+    if last.text[-1] in ",-" or last.is_above(passage, within=1.6):
+        return True
+    fills_its_line = last.right - last.lines[-1].right < 6 * last.size and len(last.lines[-1].text) > 25
+    return fills_its_line and (passage.attached or not last.is_above(passage))

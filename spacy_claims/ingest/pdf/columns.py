@@ -26,7 +26,7 @@ def usual_leading(pages: Iterable[list[Line]]) -> dict[int, float]:
     for lines in pages:
         for above, line in pairwise(lines):
             distance = line.baseline - above.baseline
-            if len(above.text) > 30 and same_size(above.size, line.size) and 0.8 < distance / (line.size or 1) < 3:
+            if len(above.text) > 30 and same_size(above.size, line.size) and 0.8 < distance / line.size < 3:
                 distances[round(line.size)][round(distance)] += 1
     usual = {size: counts.most_common(1)[0] for size, counts in distances.items()}
     return {size: distance for size, (distance, count) in usual.items() if count >= 4}

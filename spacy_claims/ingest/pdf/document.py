@@ -1,42 +1,42 @@
 """From a PDF's words to a Paper."""
 
-import re
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
 from ...errors import UnreadableError
 from ...paper import Block, Paper
-from .abstract import IMPRINT, take_abstract
+from .abstract import abstract_blocks, take_abstract
+from .authors import find_authors
 from .body import body_blocks
 from .columns import ordered_stacks, usual_leading
 from .extraction import Sheet, extract
-from .front import find_authors, find_title, letters
-from .furniture import split_furniture, without_line_numbers
+from .furniture import LineNumbers, split_furniture
 from .glyphs import decoded, is_garbled
-from .identity import find_arxiv_id, find_doi, find_year
+from .imprint import IMPRINT, find_arxiv_id, find_doi, find_year
 from .joining import Joiner
 from .lines import Line, make_lines, same_size
 from .outline import Style
 from .passages import Passage, split_stack
 from .references import take_references
+from .title import find_title, letters, title_text
 
-_TITLE_NOTE = re.compile(r"[ *∗†‡⋆☆✩]+$| \[v(?:ersion )?\d.*\]$")
 _OCR = "Run OCR on it, for example with `ocrmypdf --force-ocr`, and read the result."
 
 
 def read_pdf(path: str | Path) -> Paper:
     """Raises UnreadableError, with the cause and what to do, for a file that gives no text."""
-    stated_title, sheets = extract(Path(path))
-    return paper_from_sheets(sheets, stated_title, str(path))
+    metadata, sheets = extract(Path(path))
+    return paper_from_sheets(sheets, metadata, str(path))
 
 
-def paper_from_sheets(sheets: Iterable[Sheet], stated_title: str, source: str) -> Paper:
+def paper_from_sheets(sheets: Iterable[Sheet], metadata: dict[str, str], source: str) -> Paper:
     pages, garbled, stamp = [], [], ""
+    line_numbers = LineNumbers()
     for number, sheet in enumerate(sheets, 1):
         if is_garbled(sheet.words):
             garbled.append(number)
-        words = [] if number in garbled[-1:] else without_line_numbers(decoded(sheet.words))
+        words = [] if number in garbled[-1:] else line_numbers.removed(decoded(sheet.words))
         pages.append(make_lines(words, number))
         stamp += sheet.sideways if number == 1 else ""
     pages, furniture = split_furniture(pages)
@@ -45,7 +45,7 @@ def paper_from_sheets(sheets: Iterable[Sheet], stated_title: str, source: str) -
     passages = [
         passage for lines in pages for stack in ordered_stacks(lines, leading) for passage in split_stack(stack)
     ]
-    paper = _paper(passages, furniture, stated_title, stamp)
+    paper = _paper(passages, furniture, metadata, stamp)
     paper.source, paper.notes = source, notes + paper.notes
     return paper
 
@@ -63,6 +63,8 @@ def _check_text(pages: list[list[Line]], garbled: list[int], source: str) -> lis
         notes.append(f"The text of {_listed(garbled)} is garbled and was left out. It needs OCR.")
     if len(blank) >= len(pages) / 4:
         notes.append(f"There is no text on {_listed(blank)}. Scanned pages need OCR.")
+    elif len(pages) >= 5 and median(lengths) < 500:
+        notes.append("The pages hold little text. The file may be slides, which are read poorly.")
     return notes
 
 
@@ -70,34 +72,31 @@ def _listed(pages: list[int]) -> str:
     return f"page{'s' * (len(pages) > 1)} {', '.join(map(str, pages[:10]))}{' and others' * (len(pages) > 10)}"
 
 
-def _paper(passages: list[Passage], furniture: list[Line], stated_title: str, stamp: str) -> Paper:
+def _paper(passages: list[Passage], furniture: list[Line], metadata: dict[str, str], stamp: str) -> Paper:
     body = Style.of_body(passages)
     joiner = Joiner(line for passage in passages for line in passage.lines)
-    title = find_title(passages, body, stated_title)
-    before, abstract, rest = take_abstract(passages[passages.index(title[-1]) + 1 if title else 0 :], body)
-    title_text = _TITLE_NOTE.sub(
-        "", joiner.text(_without_note_mark(line) for passage in title for line in passage.lines)
-    )
-    rest = [passage for passage in rest if letters(passage.text) != letters(title_text)]
-    main, appendix, references, notes = take_references(rest, body, joiner)
-    blocks = [Block(title_text, "title", pages=[(0, title[0].page)])] if title else []
-    blocks += _abstract_blocks(abstract, joiner) + body_blocks(main, appendix, body, joiner)
-    first_page = (title or passages)[0].page
-    small_print = [line.text for line in furniture if line.page <= first_page + 2]
-    small_print += [
-        joiner.text(passage.lines)
-        for passage in passages
-        if passage.page <= first_page
-        and passage not in abstract
-        and passage not in title
-        and _is_small_print(passage, body, before)
+    heading = find_title(passages, body, metadata.get("Title", ""))
+    title, first_page = title_text(heading, joiner), (heading or passages)[0].page
+    front = take_abstract(passages[passages.index(heading[-1]) + 1 if heading else 0 :], body)
+    # A manuscript repeats its title above the text.
+    rest = [
+        passage for passage in front.rest if passage.page > first_page + 3 or letters(passage.text) != letters(title)
     ]
+    main, appendix, references, notes = take_references(rest, body, joiner)
+    blocks = [Block(title, "title", pages=[(0, first_page)])] if title else []
+    blocks += abstract_blocks(front.abstract, joiner) + body_blocks(main, appendix, body, joiner)
+    opening = [
+        passage for passage in passages if passage.page <= first_page and passage not in heading + front.abstract
+    ]
+    listed = {passage for passage in rest if passage.page <= first_page} - {*main, *appendix}
+    small_print = [line.text for line in furniture if line.page <= first_page + 2]
+    small_print += [joiner.text(p.lines) for p in opening if p not in listed and _is_small_print(p, body, front.before)]
     arxiv = find_arxiv_id(stamp)
     return Paper(
-        title=title_text or None,
-        authors=find_authors([passage for passage in before if passage.page == first_page]),
+        title=title or None,
+        authors=find_authors([passage for passage in front.before if passage.page == first_page]),
         year=find_year(small_print, stamp),
-        doi=find_doi(small_print),
+        doi=find_doi([metadata.get("doi", ""), metadata.get("Subject", ""), *small_print]),
         identifiers={"arxiv": arxiv} if arxiv else {},
         references=references,
         reader="pdfium",
@@ -106,34 +105,11 @@ def _paper(passages: list[Passage], furniture: list[Line], stated_title: str, st
     )
 
 
-def _without_note_mark(line: Line) -> Line:
-    start, end = line.superscripts[-1] if line.superscripts else (0, 0)
-    is_mark = end == len(line.text) and end - start == 1 and line.text[:start][-4:].islower()
-    return replace(line, text=line.text[:start] if is_mark else line.text, superscripts=[])
-
-
 def _is_small_print(passage: Passage, body: Style, front: list[Passage]) -> bool:
     """The text and its footnotes mention other papers' years and DOIs."""
     if IMPRINT.search(passage.text):
         return True
-    is_footnote = bool(passage.lines[0].superscripts) and passage.lines[0].superscripts[0][0] == 0
-    return not is_footnote and (
-        passage in front or not passage.is_prose or (not same_size(passage.size, body.size) and passage.words < 40)
-    )
-
-
-def _abstract_blocks(abstract: list[Passage], joiner: Joiner) -> list[Block]:
-    groups: list[list[Passage]] = []
-    for passage in abstract:
-        last = groups[-1][-1] if groups else None
-        if last is None or last.finished or (not last.is_prose and last.words <= 5):
-            groups.append([])
-        groups[-1].append(passage)
-    return [
-        joiner.block(
-            [line for passage in group for line in passage.lines],
-            "abstract" if group[-1].finished or group[0].words > 5 else "heading",
-            "Abstract",
-        )
-        for group in groups
-    ]
+    if any(start == 0 for start, _ in passage.lines[0].superscripts):
+        return False
+    is_text = same_size(passage.size, body.size) and (passage.is_prose or passage.attached)
+    return passage in front or (passage.words < 40 and not is_text)

@@ -45,8 +45,8 @@ class Sheet(NamedTuple):
     sideways: str  # text that runs across the rest, such as arXiv's stamp
 
 
-def extract(path: Path) -> tuple[str, Iterator[Sheet]]:
-    """The title that the file's metadata states, and its pages."""
+def extract(path: Path) -> tuple[dict[str, str], Iterator[Sheet]]:
+    """The file's metadata and its pages."""
     _check_file(path)
     # -P keeps this folder's modules from hiding the standard library's.
     command = [sys.executable, "-P", _PROGRAM, path.absolute(), MAX_PAGES, MAX_CHARACTERS, MAX_MEMORY]
@@ -62,7 +62,7 @@ def extract(path: Path) -> tuple[str, Iterator[Sheet]]:
     records = child.stdout.splitlines()
     if error := json.loads(records[-1]).get("error"):
         raise UnreadableError(*_REFUSALS[error], str(path))
-    return json.loads(records[0])["title"], map(_sheet, records[1:])
+    return json.loads(records[0]), map(_sheet, records[1:])
 
 
 def _sheet(record: bytes) -> Sheet:

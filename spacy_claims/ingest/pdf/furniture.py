@@ -11,34 +11,45 @@ _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,5}|[ivx]{1,5})(?: ?(?:of|/) ?\d
 _OUTER_ROWS = 4
 
 
-def without_line_numbers(words: list[Word]) -> list[Word]:
-    """Line numbers count up in even steps, beside the text and at even distances, which a list's numbers do not."""
-    stacks = defaultdict(list)
-    for word in words:
-        if word.text.isdecimal() and len(word.text) <= 5:
-            stacks["left", round(word.left / 3)].append(word)
-            stacks["right", round(word.right / 3)].append(word)
-    numbers = {word for stack in stacks.values() if len(stack) >= 4 and _counts_lines(stack, words) for word in stack}
-    return [word for word in words if word not in numbers] if numbers else words
+class LineNumbers:
+    """Line numbers count up in even steps, at even distances and clear of the text, which a list's numbers do not."""
+
+    def __init__(self) -> None:
+        self.margins: set[tuple[str, int]] = set()  # where they stood on earlier pages
+
+    def removed(self, words: list[Word]) -> list[Word]:
+        stacks = defaultdict(list)
+        for word in words:
+            if word.text.isdecimal() and len(word.text) <= 5:
+                stacks["left", round(word.left / 3)].append(word)
+                stacks["right", round(word.right / 3)].append(word)
+        numbers = set()
+        for margin, stack in stacks.items():
+            if _counts_lines(sorted(stack, key=lambda word: word.baseline), words, expected=margin in self.margins):
+                numbers.update(stack)
+                if len(stack) >= 15:  # more than a short list or table has
+                    self.margins.add(margin)
+        return [word for word in words if word not in numbers] if numbers else words
 
 
-def _counts_lines(stack: list[Word], words: list[Word]) -> bool:
-    stack = sorted(stack, key=lambda word: word.baseline)
-    step, count = Counter(int(b.text) - int(a.text) for a, b in pairwise(stack)).most_common(1)[0]
-    if step not in (1, 5) or count < 0.8 * (len(stack) - 1):
+def _counts_lines(stack: list[Word], words: list[Word], *, expected: bool) -> bool:
+    steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(stack))
+    if len(stack) < (1 if expected else 4) or max(steps[1], steps[5]) < 0.8 * (len(stack) - 1):
         return False
-    left, right = min(word.left for word in stack), max(word.right for word in stack)
-    beside = [word for word in words if stack[0].baseline - 1 <= word.baseline <= stack[-1].baseline + 1]
-    text = [word for word in beside if not word.text.isdecimal()]
-    if sum(word.left < right and word.right > left for word in text) > 0.1 * len(stack):
+    left, right = min(word.left for word in stack) - 2, max(word.right for word in stack) + 2
+    text = [word for word in words if not word.text.isdecimal()]
+    if expected and sum(word.left < right and word.right > left for word in text) <= 2:
+        return True
+    text = [word for word in text if stack[0].baseline - 5 <= word.baseline <= stack[-1].baseline + 5]
+    if len(stack) < 4 or sum(word.left < right and word.right > left for word in text) > 0.1 * len(stack):
         return False
-    if step == 5:
+    if steps[5] > steps[1]:
         return all(int(word.text) % 5 == 0 for word in stack)
     distances = Counter(round(b.baseline - a.baseline) for a, b in pairwise(stack))
     usual = distances.most_common(1)[0][0]
     even = sum(distances[usual + offset] for offset in (-1, 0, 1)) >= 0.6 * (len(stack) - 1)
     rows = {round(word.baseline) for word in text if 0 < word.left - right < 100 and word.size >= stack[0].size}
-    return even and len(rows) < 1.4 * len(stack) + (len(stack) >= 40) * len(stack)
+    return even and len(rows) < 1.4 * len(stack)
 
 
 def split_furniture(pages: list[list[Line]]) -> tuple[list[list[Line]], list[Line]]:

@@ -18,6 +18,8 @@ _OT1 = dict(zip(b'\x0b\x0c\r\x0e\x0f\\"{|', ["ff", "fi", "fl", "ffi", "ffl", "�
 _T1 = dict(
     zip(b"\x1b\x1c\x1d\x1e\x1f\x10\x11\x15\x16", ["ff", "fi", "fl", "ffi", "ffl", "“", "”", "–", "—"], strict=True)
 )
+# The mathematical fonts of the Advent typesetting system, which many publishers used, name their signs wrongly.
+_ADVENT = {"¼": "=", "þ": "+", "ð": "(", "Þ": ")"}
 _NONSENSE = re.compile(r"[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]|[A-Za-z][#$%&@<>^~¡-¿]+[A-Za-z]")
 
 
@@ -29,7 +31,11 @@ def decoded(words: list[Word]) -> list[Word]:
         text = word.text
         if not text.isascii():  # pdfium counts in UTF-16, so a mathematical letter arrives in two halves
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        text = (text if word.font else text.translate(tex)).translate(_TIDY)
+        if not word.font:
+            text = text.translate(tex)
+        elif "Adv" in word.font:
+            text = _ADVENT.get(text, text)
+        text = text.translate(_TIDY)
         spaced = spaced or word.spaced or text.startswith(" ")
         if text.strip():
             result.append(word._replace(text=" ".join(text.split()), spaced=spaced))

@@ -27,7 +27,7 @@ _PREFIXES = {
     "for",
     "can",
 }
-_SUFFIXES = {"able", "ing", "less", "ness", "ment", "ally", "age", "ions", "ion", "ted", "ship", "wise", "not"}
+_SUFFIXES = {"able", "ing", "less", "ness", "ment", "ally", "age", "ions", "ion", "ted", "ship", "wise", "not", "ring"}
 
 
 class Joiner:

@@ -141,7 +141,8 @@ def _interleaved(rows: list[Row]) -> list[Row]:
             if rows[one] and rows[other] and _are_level(anchors[one], anchors[other]):
                 guest, host = sorted((one, other), key=lambda at: _length(rows[at]))
                 if _fits_into(rows[guest], rows[host], anchors[host].size):
-                    rows[host], rows[guest] = sorted(rows[host] + rows[guest], key=lambda word: word.left), []
+                    merged = {(word.left, word.text): word for word in rows[host] + rows[guest]}
+                    rows[host], rows[guest] = sorted(merged.values(), key=lambda word: word.left), []
     return [row for row in rows if row]
 
 
@@ -152,7 +153,7 @@ def _fits_into(guest: Row, host: Row, em: float) -> bool:
         return False
     if len(guest) * len(host) > 5000:
         return False
-    return all(min(a.right, b.right) - max(a.left, b.left) < 0.3 * em for a in guest for b in host)
+    return all(min(a.right, b.right) - max(a.left, b.left) < 0.3 * em or a[:3] == b[:3] for a in guest for b in host)
 
 
 def _length(row: Row) -> int:
@@ -167,17 +168,29 @@ def _size(row: Row) -> float:
     return commonest((word.size, len(word.text) * word.size**2) for word in lettered)
 
 
+def _is_letter_spaced(row: Row) -> bool:
+    """As in "A B S T R A C T"."""
+    spaces = sum(word.spaced for word in row[1:])
+    one_style = len({word.font for word in row if word.text.isalpha()}) == 1
+    return (
+        spaces >= 4
+        and 0.7 * _length(row) < sum(len(word.text) for word in row if word.text.isalpha()) < 1.6 * spaces
+        and one_style
+    )
+
+
 def _line(row: Row, page: int) -> Line:
     size = _size(row)
     baseline = median(word.baseline for word in row if word.size == size)
     spaces = [word.left - before.right for before, word in pairwise(row) if word.spaced]
     wide = max(0.95 * size, min(2 * median(spaces), 1.8 * size)) if len(spaces) > 3 else 0.95 * size
+    tracking = 1.6 * median(spaces) if _is_letter_spaced(row) and median(spaces) < 0.7 * size else 0
     text, lead, right = "", None, row[0].left
     superscripts: list[tuple[int, int]] = []
     gaps = []
     for word in row:
-        gap = word.left - right
-        if text and gap > (0.06 if word.spaced else 0.22) * size:
+        gap = word.left - right + 0.15 * size * (word.spaced and text.endswith("f"))  # an f overhangs its space
+        if text and gap > max((0.06 if word.spaced else 0.22) * size, tracking):
             text += " "
             if gap > wide:
                 gaps.append(len(text))

@@ -1,13 +1,13 @@
 """Which passages are headings, and which of those start a top-level section."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from statistics import mean
 from typing import NamedTuple
 
 from ...headings import kind_of
 from .lines import commonest, is_bold, is_italic, same_size
 from .passages import NUMBERED, STANDARD_HEADING, Passage
-
 
 _RUN_IN = re.compile(r"([A-Z][A-Za-z’' ]{4,45}?)(?:\.? ?[—–]|[.:] ?-?) ?(?=\S)")
 _CHAPTER = re.compile(r"chapter (?:\d+|[IVX]+)\b", re.IGNORECASE)
@@ -35,7 +35,11 @@ class Heading:
     @classmethod
     def of(cls, passage: Passage) -> "Heading":
         number = NUMBERED.match(passage.text)
-        return cls(passage, number[0].strip(" .|") if number else "", passage.text[number.end() if number else 0 :])
+        return cls(
+            passage,
+            number[0].strip(" .|") if number else "",
+            passage.text[number.end() if number else 0 :].lstrip("■▪ ") or passage.text,
+        )
 
     @property
     def in_capitals(self) -> bool:
@@ -64,82 +68,85 @@ def find_headings(passages: list[Passage], body: Style) -> dict[Passage, Heading
     for at in reversed(range(len(passages))):
         heading = Heading.of(passages[at])
         if _stands_out(heading, body):
-            known = heading.is_standard or heading.is_back
-            reach = 6 if heading.number[:1].isdigit() and is_bold(heading.passage.font) else 2 if known else 1
-            if any(
-                _can_follow(heading, other, body, is_heading=other in headings)
-                for other in passages[at + 1 : at + 1 + reach]
-            ):
+            following = passages[at + 1 : at + 1 + _reach(heading)]
+            if any(_can_follow(heading, other, body, is_heading=other in headings) for other in following):
                 headings[passages[at]] = heading
     return dict(reversed(headings.items()))
 
 
+def _reach(heading: Heading) -> int:
+    """How far its text may be. A figure can come between, but only a sure heading is given the benefit of that."""
+    font = heading.passage.font
+    if heading.number[:1].isdigit() and heading.number[0] != "0" and (is_bold(font) or is_italic(font)):
+        return 40
+    return 2 if heading.is_standard or heading.is_back else 1
+
+
 def _stands_out(heading: Heading, body: Style) -> bool:
     passage, words = heading.passage, heading.words
-    if len(passage.lines) > 3 or not 0 < passage.words <= 22 or passage.is_caption or passage.is_tabular:
+    if len(passage.lines) > 3 or passage.words > 22 or not passage.is_wordy or passage.is_caption:
         return False
-    if not passage.is_wordy or words[0].islower() and not heading.number or words[-1] in ",;-" or "=" in words:
+    if (words[0].islower() and not heading.number) or words[-1] in ",;-" or "=" in words:
         return False
     larger, smaller = passage.size > 1.05 * body.size, passage.size < 0.88 * body.size
-    marked = (
-        larger
-        or words.isupper()
-        or (passage.font != body.font and all(line.font != body.font for line in passage.lines))
-    )
+    marked = larger or heading.in_capitals or all(line.font != body.font for line in passage.lines)
     if heading.is_standard or (heading.is_back and passage.words <= 6):
         return marked or not (smaller or passage.finished)
     if smaller or not (words[0].isalnum() or words[0] in '“"‘'):
         return False
-    if heading.number[:1].isdigit() and not passage.finished and passage.words <= 10 and not body.font:
-        return True  # bitmap fonts have no names to tell bold by
-    return marked and (
-        not passage.finished or larger or words[-1] == "?" or (bool(heading.number) and passage.words <= 10)
-    )
+    numbered = bool(heading.number) and passage.words <= 10
+    if passage.finished:
+        return marked and ((larger and passage.words <= 8) or numbered or words[-1] == "?")
+    return marked or (numbered and heading.number[0].isdigit() and not body.font)  # bitmap fonts have no names
 
 
 def _can_follow(heading: Heading, other: Passage, body: Style, *, is_heading: bool) -> bool:
-    own, known = heading.passage, heading.is_standard or heading.is_back
+    own = heading.passage
+    known = heading.is_standard or heading.is_back
     if not (known or heading.number or own.is_above(other, within=6) or other.page > own.page):
         return False
     if is_heading:
-        return other.size <= 1.05 * own.size or known
-    if heading.is_back:
+        return known or other.size <= 1.05 * own.size
+    if heading.is_back or not other.is_wordy:
         return other.is_wordy
-    if other.is_caption or not other.is_wordy or (other.text[0].islower() and not own.is_above(other, within=3)):
+    if other.is_caption or not (other.is_prose or other.words >= 6):
         return False
-    fits = same_size(other.size, body.size) or (
-        own.is_above(other, within=3.5) and (known or own.size > body.size * 1.15 or bool(heading.number))
-    )
-    return fits and (other.is_prose or other.words >= 6)
+    if own.is_above(other, within=3.5):
+        return same_size(other.size, body.size) or known or bool(heading.number) or own.size > 1.15 * body.size
+    return same_size(other.size, body.size) and not other.text[0].islower()
 
 
 def top_level(main: list[Heading], appendix: list[Heading], body: Style) -> set[Passage]:
-    """By their numbers if the paper numbers them, and otherwise by looking like "Introduction" or "Results"."""
-    headings = [heading for heading in main + appendix if "." not in heading.number]
-    whole = [heading for heading in main if re.fullmatch(r"\d+|[IVX]+", heading.number)]
-    standard = [heading for heading in main if heading.is_standard and "." not in heading.number]
-    models = [heading for heading in whole if heading.is_standard] or standard or whole or main
-    top = []
-    if models:
-        size, font, upper = max((h.look for h in models), key=lambda look: (look[0], look[2], not is_italic(look[1])))
-        top = [
-            heading for heading in headings if heading.look[1:] == (font, upper) and abs(heading.look[0] - size) <= 1
-        ]
-        if sum(bool(heading.number) for heading in top) >= 2:
-            top = [
-                heading
-                for heading in top
-                if heading.number or heading.is_standard or heading.passage.size > 1.05 * body.size
-            ]
-        elif len(top) > max(0.8 * len(headings), 8) and sum(heading.is_standard for heading in top) >= 3:
-            top = [heading for heading in top if heading.is_standard]  # a manuscript that sets all its headings alike
-    passages = {heading.passage for heading in top}
-    # "Ethics statement" among the methods is a subsection, and after the last section it is back matter.
-    last = max(
-        (at for at, heading in enumerate(main) if heading.passage in passages and heading.is_standard), default=-1
-    )
-    closing = [heading for heading in main[last + 1 :] + appendix if heading.is_back and "." not in heading.number]
-    return passages | {heading.passage for heading in closing + [h for h in headings if h.is_chapter]}
+    """`appendix` has the headings after the references."""
+    top = {heading.passage for heading in _like_the_sections(main, appendix, body)}
+    top.update(heading.passage for heading in main + appendix if heading.is_chapter)
+    # "Ethics statement" among the methods is a subsection. Among its like, after the last section, it is back matter.
+    sections = [
+        at
+        for at, heading in enumerate(main)
+        if heading.passage in top and (heading.is_standard or heading.number.isdigit())
+    ]
+    closing = main[max(sections, default=-1) + 1 :]
+    back = [heading.is_back and "." not in heading.number for heading in closing]
+    top.update(heading.passage for at, heading in enumerate(closing) if back[at] and mean(back[at : at + 5]) >= 0.4)
+    return top | {heading.passage for heading in appendix if heading.is_back and "." not in heading.number}
+
+
+def _like_the_sections(main: list[Heading], appendix: list[Heading], body: Style) -> list[Heading]:
+    """The headings that look like "Introduction" and "Results" or, failing those, like the numbered ones."""
+    plain = [heading for heading in main if "." not in heading.number]
+    whole = [heading for heading in plain if re.fullmatch(r"\d+|[IVX]+", heading.number)]
+    models = [h for h in whole if h.is_standard] or [h for h in plain if h.is_standard] or whole or plain
+    if not models:
+        return []
+    size, font, capitals = max((h.look for h in models), key=lambda look: (look[0], look[2], not is_italic(look[1])))
+    alike = [h for h in main + appendix if h.look[1:] == (font, capitals) and abs(h.look[0] - size) <= 1]
+    alike = [heading for heading in alike if "." not in heading.number]
+    if sum(bool(heading.number) for heading in alike) >= 2:
+        return [h for h in alike if h.number or h.is_standard or h.passage.size > 1.05 * body.size]
+    if len(alike) > max(0.8 * len(main + appendix), 8) and sum(heading.is_standard for heading in alike) >= 3:
+        return [heading for heading in alike if heading.is_standard]  # a manuscript that sets all its headings alike
+    return alike
 
 
 def with_run_in_headings_split(passages: list[Passage], *, standard_too: bool) -> list[Passage]:
@@ -147,28 +154,11 @@ def with_run_in_headings_split(passages: list[Passage], *, standard_too: bool) -
     result = []
     for passage in passages:
         first = passage.lines[0]
-        end = (
-            first.lead if first.lead < len(first.text) else run_in.end() if (run_in := _RUN_IN.match(first.text)) else 0
-        )
+        run_in = _RUN_IN.match(first.text)
+        end = run_in.end() if run_in and first.is_uniform else first.lead
         words = first.text[:end].strip(" .:—–-")
-        wanted = (
-            len(words.split()) <= 5
-            and words[:1].isupper()
-            and (kind_of(words) == "back" or (standard_too and STANDARD_HEADING.fullmatch(words)))
-        )
-        result += cut(passage, end) if wanted and end < len(first.text) - 3 else [passage]
+        wanted = kind_of(words) == "back" or (standard_too and STANDARD_HEADING.fullmatch(words))
+        is_label = len(words.split()) <= 5 and words[:1].isupper() and not words[-1].isdigit()
+        goes_on = first.text[end:].strip(" .:—–-")[:1]
+        result += passage.cut(end) if wanted and is_label and goes_on.isupper() else [passage]
     return result
-
-
-def cut(passage: Passage, end: int) -> list[Passage]:
-    """The first `end` characters, without their punctuation, and the rest."""
-    first = passage.lines[0]
-    start = len(first.text) - len(first.text[end:].lstrip(" .:—–-|"))
-    label = first.text[:end].rstrip(" .:—–-")
-    head = replace(
-        first, text=label, font=first.lead_font, lead=len(label), superscripts=[], gaps=[], baseline=first.baseline - 1
-    )
-    raised = [(a - start, b - start) for a, b in first.superscripts if a >= start]
-    rest = [replace(first, text=first.text[start:], superscripts=raised, gaps=[])] if first.text[start:] else []
-    lines = rest + passage.lines[1:]
-    return [Passage([head]), *([Passage(lines)] if lines else [])]

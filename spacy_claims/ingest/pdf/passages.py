@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from statistics import median_low
@@ -23,6 +23,7 @@ STANDARD_HEADING = re.compile(
     re.IGNORECASE,
 )
 BULLET = re.compile(r"[•◦▪■●‣∙·]")
+_AFTER_LABEL = " .:—–-|"
 _LIST_LABEL = re.compile(r"\S{1,7} ")
 _FINISHED = re.compile(r"[.?!][)\]”’\"']*$")
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -63,6 +64,10 @@ class Passage:
         return self.lines[0].page
 
     @property
+    def top(self) -> float:
+        return self.lines[0].baseline
+
+    @property
     def finished(self) -> bool:
         return ends_sentence(self.lines[-1])
 
@@ -74,7 +79,7 @@ class Passage:
     def is_wordy(self) -> bool:
         """Made of words, unlike a formula or the rows of a table."""
         letters = sum(map(len, _WORD.findall(self.text)))
-        return letters > (0.3 if self.words > 12 else 0.5) * len(self.text) and not self.is_tabular
+        return letters > (0.3 if self.words > 12 else 0.45) * len(self.text) and not self.is_tabular
 
     @cached_property
     def is_prose(self) -> bool:
@@ -86,9 +91,19 @@ class Passage:
     def is_caption(self) -> bool:
         return bool(CAPTION.match(self.lines[0].text))
 
+    def cut(self, end: int) -> list["Passage"]:
+        """The first `end` characters, and the rest if there is any, without the punctuation between them."""
+        first = self.lines[0]
+        label, text = first.text[:end].rstrip(_AFTER_LABEL), first.text[end:].lstrip(_AFTER_LABEL)
+        start = len(first.text) - len(text)
+        raised = [(a - start, b - start) for a, b in first.superscripts if a >= start]
+        rest = [replace(first, text=text, superscripts=raised, gaps=[])] * bool(text) + self.lines[1:]
+        head = replace(first, text=label, font=first.lead_font, superscripts=[], gaps=[], baseline=first.baseline - 1)
+        return [Passage([head]), Passage(rest)] if rest else [Passage([head])]
+
     def is_above(self, other: "Passage", *, within: float = float("inf")) -> bool:
         """In the same column of the same page, at most `within` ems higher."""
-        distance = other.lines[0].baseline - self.lines[-1].baseline
+        distance = other.top - self.lines[-1].baseline
         aligned = self.left < other.right and other.left < self.right
         return self.page == other.page and aligned and 0 < distance <= within * max(self.size, other.size)
 
@@ -100,7 +115,7 @@ def ends_sentence(line: Line) -> bool:
 
 def has_cells(line: Line) -> bool:
     label = _LIST_LABEL.match(line.text)
-    gaps = [at for at in line.gaps if not (label and at == label.end()) and line.text[at - 2] not in ".:?"]
+    gaps = [at for at in line.gaps if not (label and at == label.end()) and line.text[at - 2] not in ".:?|"]
     return len(gaps) > (len(line.text) > 40 and len(_WORD.findall(line.text)) > 7)
 
 
@@ -117,7 +132,7 @@ def split_stack(stack: Stack) -> Iterator[Passage]:
 
 def _is_indented(stack: Stack, at: int) -> bool:
     line, neighbours = stack[at], [*stack[max(at - 1, 0) : at], *stack[at + 1 : at + 2]]
-    return bool(neighbours) and all(0.6 < (line.left - other.left) / (line.size or 1) < 5 for other in neighbours)
+    return bool(neighbours) and all(0.6 < (line.left - other.left) / line.size < 5 for other in neighbours)
 
 
 def _breaks(stack: Stack, at: int, leading: float, right: float) -> bool:

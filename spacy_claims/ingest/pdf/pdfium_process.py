@@ -79,7 +79,7 @@ class _TextPage:
         size = abs(stated * (matrix.a * matrix.d - matrix.b * matrix.c)) / (math.hypot(matrix.a, matrix.b) or 1)
         turns = math.atan2(matrix.b * stated, matrix.a * stated) / (math.pi / 2)
         return (
-            size if name.value or size > 2 else self.bitmap_size(index),
+            size if size > 2 else self.bitmap_size(index),
             re.sub(r"^[A-Z]{6}\+|[+~][0-9a-f]+$", "", name.value.decode("latin-1")),  # marks of a subset
             round(turns) % 4 if abs(turns - round(turns)) < 0.1 else -1,
         )
@@ -149,10 +149,11 @@ def _read(path: str, max_pages: int, max_characters: int) -> Iterator[dict[str, 
     if len(document) > max_pages:
         yield {"error": "pages"}
         return
-    title = ""
-    with suppress(UnicodeDecodeError):
-        title = document.get_metadata_value("Title")
-    yield {"title": title}
+    metadata = {}
+    for key in ("Title", "Subject", "doi"):
+        with suppress(UnicodeDecodeError):
+            metadata[key] = document.get_metadata_value(key)
+    yield metadata
     characters = 0
     for number in range(len(document)):
         try:

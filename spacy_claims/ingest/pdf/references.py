@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from itertools import pairwise
-from statistics import mean
 from typing import NamedTuple
 
 from ...paper import Reference
@@ -36,7 +35,7 @@ def take_references(passages: list[Passage], body: Style, joiner: Joiner) -> Bib
     lists = [_read_list(passages[start:limit], body, joiner) for start, limit in pairwise([*headed, len(passages) + 1])]
     lists = [entries for entries in lists if entries] or [_untitled_list(passages, 1, body, joiner)]
     if not lists[0]:
-        return Bibliography(passages, [], [], [])
+        return Bibliography(passages, [], [], ["No reference list was found, so its citations were not linked."])
     if (label := lists[-1][-1][0].label) and label.isdecimal():
         lists.append(_untitled_list(passages, int(label) + 1, body, joiner))
     taken = {line for entries in lists for _, lines in entries for line in lines}
@@ -62,15 +61,21 @@ def _merged(lists: list[list[Entry]]) -> tuple[list[Reference], list[str]]:
 
 
 def _read_list(passages: list[Passage], body: Style, joiner: Joiner) -> list[Entry]:
-    found = split_entries([line for passage in _list_passages(passages, body) for line in passage.lines])
-    entries = [
-        (Reference(text=without_label(joiner.text(lines)) if label else joiner.text(lines), label=label), lines)
-        for label, lines in found
-    ]
-    dated = sum(bool(DATED.search(reference.text)) for reference, _ in entries)
-    if dated < 0.4 * len(entries) or sum(len(lines[0].gaps) > 2 for _, lines in entries) > 0.5 * len(entries):
-        return []  # such as a table with a column called "References"
-    return [(reference, lines) for reference, lines in entries if reference.label or DATED.search(reference.text)]
+    entries: list[Entry] = []
+    undated = 0
+    for label, lines in split_entries([line for passage in _list_passages(passages, body) for line in passage.lines]):
+        text = joiner.text(lines)
+        undated = 0 if label or DATED.search(text) else undated + 1
+        if undated > 3:  # the list has ended, and tables or biographies follow
+            break
+        if not undated:
+            entries.append((Reference(text=without_label(text) if label else text, label=label), lines))
+    is_table = sum(len(lines[0].gaps) > 2 for _, lines in entries) > 0.5 * len(entries)  # with a column "References"
+    return [] if is_table or _share_dated(entries) < 0.4 else entries
+
+
+def _share_dated(entries: list[Entry]) -> float:
+    return sum(bool(DATED.search(reference.text)) for reference, _ in entries) / (len(entries) or 1)
 
 
 def _is_heading(passage: Passage) -> bool:
@@ -86,17 +91,8 @@ def _untitled_list(passages: list[Passage], first: int, body: Style, joiner: Joi
     starts = [at for at, passage in enumerate(passages) if number_of(passage.lines[0]) == first]
     starts = [at for at in starts if any(DATED.search(passage.text) for passage in passages[at : at + 3])]
     lists = [_read_list(passages[at:], body, joiner) for at in starts[-_MOST_TRIES:]]
-    return max(
-        (
-            entries
-            for entries in lists
-            if len(entries) >= 3
-            and entries[0][0].label == str(first)
-            and mean(bool(DATED.search(entry.text)) for entry, _ in entries) > 0.7
-        ),
-        key=len,
-        default=[],
-    )
+    lists = [entries for entries in lists if len(entries) >= 3 and entries[0][0].label == str(first)]
+    return max((entries for entries in lists if _share_dated(entries) > 0.7), key=len, default=[])
 
 
 def _list_passages(passages: list[Passage], body: Style) -> list[Passage]:
@@ -104,43 +100,38 @@ def _list_passages(passages: list[Passage], body: Style) -> list[Passage]:
     opening = [passage for passage in passages[:12] if DATED.search(passage.text) and not passage.is_caption][:3]
     if not opening:
         return []
-    style = Style(*commonest(((passage.size, passage.font), 1) for passage in opening))
-
-    def belongs(passage: Passage) -> bool:
-        is_body = same_size(passage.size, body.size) and passage.font == body.font and len(passage.lines) > 2
-        return same_size(passage.size, style.size) or (abs(passage.size / style.size - 1) < 0.1 and not is_body)
-
+    size = commonest((passage.size, 1) for passage in opening)
     listed: list[Passage] = []
     in_float = False
-    for at, passage in enumerate(passages):
-        if listed and _is_next_heading(passage, style, body):
-            # A list can run in two columns under the end of a text that does too.
-            rest = [other for other in passages[at : at + 20] if other.page == passage.page == listed[0].page]
-            if not any(
-                same_size(other.size, style.size)
-                and other.size < 0.9 * body.size
-                and DATED.search(other.text)
-                and other.lines[0].baseline > listed[0].lines[0].baseline - 30
-                and passage.lines[0].baseline < listed[0].lines[0].baseline - 30
-                for other in rest
-            ):
-                break
+    for passage in passages:
+        # A list can run in two columns below the end of the text, whose second column is then read in its midst.
+        overhead = listed and passage.page == listed[0].page and passage.top < listed[0].top - 4 * size
+        apart = listed and not listed[-1].is_above(passage, within=1.4)
+        if apart and _is_next_heading(passage, size, body) and not (overhead and _resumes(listed[0], passages)):
+            break
         in_float = passage.is_caption or (in_float and passage.attached)
-        if belongs(passage) and not in_float:
+        is_body = same_size(passage.size, body.size) and passage.font == body.font and len(passage.lines) > 2
+        if (same_size(passage.size, size) or (abs(passage.size / size - 1) < 0.1 and not is_body)) and not in_float:
             listed.append(passage)
     return listed
 
 
-def _is_next_heading(passage: Passage, style: Style, body: Style) -> bool:
-    if len(passage.lines) > 3 or not passage.is_wordy or passage.is_caption or DATED.search(passage.text):
-        return False
-    heading = Heading.of(passage)
-    if passage.size > 1.08 * style.size:
-        return not passage.finished and (
-            passage.font != body.font or passage.size > 1.05 * body.size or heading.is_back or passage.text.isupper()
-        )
-    marked = is_bold(passage.font) or passage.text.isupper()
-    return not passage.finished and (
-        (heading.is_back and passage.words < 8)
-        or (marked and not passage.attached and passage.size > 0.95 * style.size)
+def _resumes(first: Passage, passages: list[Passage]) -> bool:
+    """The next column has an entry level with the first."""
+    beside = (other for other in passages[:100] if other.page == first.page and other.left > first.right)
+    return any(
+        same_size(other.size, first.size) and abs(other.top - first.top) < 3 * first.size and DATED.search(other.text)
+        for other in beside
     )
+
+
+def _is_next_heading(passage: Passage, size: float, body: Style) -> bool:
+    if len(passage.lines) > 3 or not passage.is_wordy or passage.finished or passage.is_caption:
+        return False
+    if DATED.search(passage.text) or passage.text.count(",") > 1:
+        return False
+    if passage.words < 8 and Heading.of(passage).is_back:
+        return True
+    if passage.size > 1.08 * size:
+        return passage.font != body.font or passage.size > 1.05 * body.size or passage.text.isupper()
+    return (is_bold(passage.font) or passage.text.isupper()) and not passage.attached and passage.size > 0.95 * size

@@ -1,7 +1,25 @@
-"""A paper's own year and identifiers, from the small print around its text."""
+"""The publisher's small print, and what it says of the paper's own year and identifiers."""
 
 import re
 from collections.abc import Iterable
+
+from .passages import Passage
+
+KEYWORDS = re.compile(
+    r"(?:(?:additional )?key ?-?words?(?: and phrases)?|index terms|ccs concepts|acm reference format|general terms"
+    r"|pacs(?: numbers?)?|categories and subject descriptors|jel (?:classifications?|codes?)"
+    r"|(?:mathematics )?subject (?:classification|terms|areas))\b(?!(?-i: [a-z]+ [a-z]+ [a-z]+ [a-z]+ ))",
+    re.IGNORECASE,
+)
+COPYRIGHT = re.compile(r"(?:copyright )?(?:©|\(c\)|\bc ?[○⃝]|^c) ?(?=(?:19|20)\d\d|the author)|^©", re.IGNORECASE)
+IMPRINT = re.compile(
+    rf"{COPYRIGHT.pattern}|all rights reserved|creative ?commons|permission to make digital|open.access article"
+    r"|^(?:copyright|citation|cite this|how to cite|received|accepted|published|(?:academic |external )?editor|doi"
+    r"|e-?mail)\b(?:[^.]{0,20}:|.{0,20}\d)|^edited by |^proceedings of .*\d{4}"
+    r"|^\W*(?:correspond(?:ence(?: to| concerning| should|:)|ing author)|to whom correspondence"
+    r"|these authors contributed)",
+    re.IGNORECASE,
+)
 
 _YEAR = r"(?<![\d./-])((?:19[4-9]|20[0-4])\d)(?!\d|[–-]\d)"
 _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -14,12 +32,20 @@ _YEARS = [
     for pattern in (
         rf"(?:©|\(c\)|copyright|\bc ?[○⃝]|^c(?= ?\d))\D{{0,25}}{_YEAR}",
         rf"(?:published|proceedings|conference|workshop|available online|posted)\b.{{0,160}}?{_YEAR}",
-        rf"(?:vol(?:ume|\.)|\d+ ?\((?=\d{{4}}\))).{{0,40}}?{_YEAR}",
+        rf"(?:vol(?:ume|\.)|\d ?\((?=\d{{4}}\))).{{0,40}}?{_YEAR}",
         rf"{_YEAR}\)?[,;]? ?\d+ ?[:(,]",
         rf"accepted\b.{{0,25}}?{_YEAR}",
         rf"{_MONTH} (?:\d\d?(?:[–-]\d\d?)?,? )?{_YEAR}",
     )
 ]
+
+
+def is_imprint(passage: Passage) -> bool:
+    """Past the first pages, a mention of a licence is more likely the paper's own text."""
+    if passage.text[0].islower() or passage.words > 130:
+        return False
+    on_front = passage.page <= 3 and bool(KEYWORDS.match(passage.text) or IMPRINT.search(passage.text))
+    return on_front or bool(IMPRINT.match(passage.text))
 
 
 def find_arxiv_id(stamp: str) -> str | None:
