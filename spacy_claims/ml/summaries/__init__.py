@@ -1,0 +1,1 @@
+"""Networks that score the sentences of a paper for its summary."""

@@ -1,0 +1,75 @@
+"""What a paper is cited for most, and why a sentence is in its summary."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from ..ml.summaries.source import Source, content_of
+from .summary_candidates import leans
+
+_MADE = 0.7  # the share of a cited point's words that a sentence needs to make that point
+_MIN_SHARED_WORDS = 3
+_CITANCES_COMPARED = 200
+_PLACES = {"abstract": "from the abstract", "conclusion": "from the conclusion"}
+
+
+@dataclass(frozen=True)
+class CitedPoint:
+    sentence: int
+    words: frozenset[int]  # those that the sentence shares with its citances
+
+    def is_made_by(self, source: Source, chosen: Collection[int]) -> bool:
+        return self.sentence in chosen or (
+            len(self.words) >= _MIN_SHARED_WORDS
+            and any(len(self.words & source.sentences[i].content) >= _MADE * len(self.words) for i in chosen)
+        )
+
+
+def most_cited(source: Source, usable: Collection[int]) -> CitedPoint | None:
+    """The sentence that most papers cite: by the linker's links or, without a linker, by shared words."""
+    if source.has_links:
+        votes = {i: source.sentences[i].citances for i in usable if source.sentences[i].citers}
+        papers = {i: len(source.sentences[i].citers) for i in votes}
+    else:
+        votes = _closest_sentences(source, usable)
+        papers = {i: len({source.citers[citance] for citance in votes[i]}) for i in votes}
+    if not votes:
+        return None
+    best = max(votes, key=lambda i: (papers[i], sum(votes[i].values())))
+    cited_words = frozenset().union(*(content_of(source.citances[citance]) for citance in votes[best]))
+    return CitedPoint(best, source.sentences[best].content & cited_words)
+
+
+def _closest_sentences(source: Source, usable: Collection[int]) -> dict[int, dict[int, float]]:
+    if not source.citances:
+        return {}
+    holders = defaultdict(list)
+    for i in usable:
+        for word in source.sentences[i].content:
+            holders[word].append(i)
+    votes: dict[int, dict[int, float]] = defaultdict(dict)
+    for citance, terms in enumerate(source.citances[:_CITANCES_COMPARED]):
+        words = content_of(terms)
+        likeness: dict[int, float] = defaultdict(float)
+        shared: Counter[int] = Counter()
+        for word in sorted(words & holders.keys()):
+            shared.update(holders[word])
+            for i in holders[word]:
+                likeness[i] += len(holders[word]) ** -0.5
+        if matches := [i for i in likeness if shared[i] >= _MIN_SHARED_WORDS]:
+            closest = max(matches, key=likeness.__getitem__)
+            votes[closest][citance] = likeness[closest]
+    return votes
+
+
+def reasons(source: Source, index: int, chosen: Collection[int]) -> list[str]:
+    """Short phrases for a reader. There is always at least one."""
+    sentence = source.sentences[index]
+    found = [_PLACES[sentence.kind]] if sentence.kind in _PLACES else []
+    if sentence.is_claim:
+        found.append("a claim")
+    if papers := len(sentence.citers):
+        found.append(f"cited by {papers} paper{'s' * (papers > 1)}")
+    if not found and index + 1 in chosen and leans(source.sentences[index + 1].text):
+        found.append("leads into the next sentence")
+    return found or ["covers the paper's main terms"]

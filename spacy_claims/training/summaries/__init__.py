@@ -1,0 +1,1 @@
+"""Labels, corpora and experiments of the summariser."""
