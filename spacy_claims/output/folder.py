@@ -20,7 +20,7 @@ from .results import FORMAT_VERSION, Result, describe, read_results
 from .spreadsheet import Row, open_table, write_table
 from .staging import RUN_FILE, check_folder, checksums, docs_name, keep_edited, numbered, open_text, staging
 
-DOCBIN_TOKENS = 500_000  # a DocBin is built and read whole, at about 500 bytes a token
+DOCBIN_TOKENS = 100_000  # saving a DocBin takes about 1 kB of memory a token
 MISSING_IN_REPORT = 100
 
 

@@ -69,12 +69,13 @@ function paperRow({ paper, claims }) {
     const line = copyOf("#quote-row");
     Object.assign($("b", line), { textContent: label, className });
     link($("a", line), sentence.text, `${paper.id}/${sentence.n}`);
-    $("small", line).textContent = (className === "count" ? "Most cited · " : "") + sentence.place;
+    $("small", line).textContent = (sentence.n === paper.citedFor?.n ? "Most cited · " : "") + sentence.place;
     row.append(line);
   };
   for (const claim of claims) quote(claim, claim.score.toFixed(2), "score");
   if (!claims.length) row.append(element("p", paper.empty ? "No abstract." : "No sentence reads as a claim.", "hint"));
-  if (paper.citedFor && !words.length) quote(paper.citedFor, paper.citedFor.cited, "count");
+  const { citedFor } = paper;
+  if (citedFor && !words.length && claims.every(({ n }) => n !== citedFor.n)) quote(citedFor, citedFor.cited, "count");
   return row;
 }
 
@@ -137,9 +138,10 @@ function choose(sentence) {
   sentence.classList.add("chosen");
   focus(sentence);
   const { page, score, why } = sentence.dataset;
-  const { pdf } = sentence.closest("article").dataset;
+  const { pdf, label } = sentence.closest("article").dataset;
   const number = sentence.id.split("/").pop();
   const place = [sentence.closest("section").dataset.name, page && `page ${page}`];
+  $(".meta", about).textContent = label;
   $("h2", about).textContent = place.filter(Boolean).join(", ") || `Sentence ${number}`;
   const verdict = sentence.classList.contains("claim") ? "A claim" : "Not a claim";
   $(".facts", about).textContent = (score ? `${verdict} (score ${score}). ` : "") + (why ? `In the summary: ${why}.` : "");
