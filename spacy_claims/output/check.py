@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .catalogue import Catalogue, Entry, Passage, title_of
-from .folder import read_run
 from .report.pages import write_page
 from .results import CitationResult, Result, read_results
+from .run_file import finish_run, read_run
 from .spreadsheet import Row, write_table
 from .staging import staging
 
@@ -63,6 +63,7 @@ def write_check(out: str | Path, manuscript_id: str) -> dict[str, int]:
             meanings=STATUSES,
             problems=run["problems"],
         )
+        finish_run(stage, out, run)
     return counts
 
 
@@ -78,7 +79,7 @@ def _check(manuscript: Result, citation: CitationResult, catalogue: Catalogue) -
         status = passage.status
     else:
         status, passage = "source missing", None
-    named = reference and (reference.text or reference.title)
+    named = (reference.text or reference.title) if reference else None
     return Checked(marker, citance, citation.sentence, sentence.place, sentence.page, named, paper, passage, status)
 
 

@@ -1,6 +1,5 @@
 """Writing the folder of results, and reading it back."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -10,15 +9,15 @@ import spacy
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..errors import check_format
 from ..extensions import get_paper
 from . import tables
 from .catalogue import Catalogue, way_to
 from .records import InputRecord, MissingReference, Problem, Totals
 from .report import draw_report
-from .results import FORMAT_VERSION, Result, describe, read_results
+from .results import Result, describe, read_results
+from .run_file import finish_run, read_run
 from .spreadsheet import Row, open_table, write_table
-from .staging import RUN_FILE, check_folder, checksums, docs_name, keep_edited, numbered, open_text, staging
+from .staging import check_folder, docs_name, numbered, open_text, staging
 
 DOCBIN_TOKENS = 100_000  # saving a DocBin takes about 1 kB of memory a token
 MISSING_IN_REPORT = 100
@@ -28,7 +27,7 @@ def write_results(
     out: str | Path,
     docs: Iterable[Doc],
     *,
-    records: Iterable[InputRecord] | None = None,
+    records: Iterable[InputRecord] = (),
     problems: Iterable[Problem] = (),
     missing: Iterable[MissingReference] = (),
     matches: Mapping[str, Mapping[int, str]] | None = None,
@@ -36,15 +35,13 @@ def write_results(
 ) -> Totals:
     """Write every file of `out`. `docs` have distinct ids, and are read once, before the other iterables.
 
-    `matches[id][index]` is the id of the paper at hand that a reference names. Without `records`, each Doc is one.
+    `matches[id][index]` is the id of the paper at hand that a reference names.
     """
     out = Path(out)
     check_folder(out)
-    earlier = read_run(out)["checksums"] if (out / RUN_FILE).exists() else {}
     run_from = way_to(Path.cwd(), out)
     catalogue = Catalogue(out=out, run_from=run_from)
     found: dict[str, Row] = {}
-    own_records = []
     counts: Counter[str] = Counter()
     with staging(out) as stage:
         with (
@@ -52,24 +49,21 @@ def write_results(
             open_table(stage / "claims.csv", tables.CLAIM_COLUMNS) as write_claims,
         ):
             for doc in _saved(docs, stage):
-                paper = get_paper(doc)
-                result = describe(doc, (matches or {}).get(paper.id))
+                result = describe(doc, (matches or {}).get(get_paper(doc).id))
                 lines.write(result.to_json() + "\n")
                 write_claims(tables.claim_rows(result, all_sentences=all_sentences))
                 catalogue.add(result)
                 found[result.id] = tables.findings(result)
                 counts.update(_counts(result))
-                if records is None:
-                    own_records.append(InputRecord(paper))
         merges: list[Row] = []
-        tables.write_papers(stage / "papers.csv", _noting(own_records if records is None else records, merges), found)
+        tables.write_papers(stage / "papers.csv", _noting(records, merges), found)
         found.clear()
         cited = read_results(stage / "papers.jsonl") if counts["citances"] else ()
         links = (row for result in cited for row in tables.link_rows(result, catalogue))
         write_table(stage / "links.csv", tables.LINK_COLUMNS, links)
-        run = _write_run(stage, problems, missing, merges, run_from)
+        run = _write_lists(stage, problems, missing) | {"merges": merges, "run_from": run_from}
         draw_report(stage, read_results(stage / "papers.jsonl"), catalogue, run)
-        kept = keep_edited(out, earlier)
+        kept = finish_run(stage, out, run)
     return Totals(
         papers=len(catalogue.entries),
         claims=counts["claims"],
@@ -103,35 +97,17 @@ def load_results(out: str | Path, *, vocab: Vocab | None = None) -> list[Doc]:
     return [doc for path in parts for doc in DocBin().from_disk(path).get_docs(vocab)]
 
 
-def read_run(out: Path) -> dict[str, Any]:
-    if not (out / RUN_FILE).is_file():
-        raise FileNotFoundError(
-            f"{out} holds no results ({RUN_FILE} is missing). Name the folder that `spacy claims analyse -o` wrote."
-        )
-    run = json.loads((out / RUN_FILE).read_bytes())
-    check_format(str(out / RUN_FILE), run["format"], FORMAT_VERSION)
-    return run
-
-
-def _write_run(
-    stage: Path, problems: Iterable[Problem], missing: Iterable[MissingReference], merges: list[Row], run_from: str
-) -> dict[str, Any]:
-    """The report keeps its own copy of these rows, since people edit the tables and save them in other encodings."""
+def _write_lists(stage: Path, problems: Iterable[Problem], missing: Iterable[MissingReference]) -> dict[str, Any]:
+    """Returns the report's own copy of these rows, since people edit the tables and save them in other encodings."""
     problem_rows = [problem._asdict() for problem in problems]
     write_table(stage / "problems.csv", Problem._fields, problem_rows)
     most_cited = sorted(missing, key=lambda item: -len(item.cited_by))
     write_table(stage / "missing_references.csv", tables.MISSING_COLUMNS, map(tables.missing_row, most_cited))
-    run = {
-        "format": FORMAT_VERSION,
-        "run_from": run_from,
-        "checksums": checksums(stage),
+    return {
         "problems": problem_rows,
-        "merges": merges,
         "missing_count": len(most_cited),
         "missing": [vars(item.reference) | {"count": len(item.cited_by)} for item in most_cited[:MISSING_IN_REPORT]],
     }
-    (stage / RUN_FILE).write_text(json.dumps(run, indent=1) + "\n", encoding="utf-8")
-    return run
 
 
 def _saved(docs: Iterable[Doc], stage: Path) -> Iterator[Doc]:

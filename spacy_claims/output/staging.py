@@ -2,15 +2,14 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from hashlib import file_digest
 from itertools import count
 from pathlib import Path
 from typing import TextIO
 
 RUN_FILE = "spacy-claims.json"  # marks a folder as ours
-TABLES = ("papers.csv", "claims.csv", "links.csv", "problems.csv", "missing_references.csv")
+_TABLES = ("papers.csv", "claims.csv", "links.csv", "problems.csv", "missing_references.csv")
 _STAGE = ".spacy-claims-unfinished"
 
 
@@ -35,32 +34,12 @@ def check_folder(out: str | Path) -> None:
     out = Path(out)
     if (out / RUN_FILE).exists():
         return
-    names = ("papers.jsonl", *TABLES, report_name(1), docs_name(1), "check.html", "check.csv")
+    names = ("papers.jsonl", *_TABLES, report_name(1), docs_name(1), "check.html", "check.csv")
     if taken := [name for name in names if (out / name).exists()]:
         raise FileExistsError(
             f"{out} already holds {', '.join(taken)}, which spacy-claims did not write and will not replace. "
             "Choose another folder for the results."
         )
-
-
-def checksums(folder: Path) -> dict[str, str]:
-    found = {}
-    for name in TABLES:
-        if (folder / name).is_file():
-            with (folder / name).open("rb") as file:
-                found[name] = file_digest(file, "sha256").hexdigest()
-    return found
-
-
-def keep_edited(out: Path, as_written: Mapping[str, str]) -> list[str]:
-    """Move aside the tables that changed after they were written, such as claims corrected for training."""
-    kept = []
-    for name, checksum in checksums(out).items():
-        if checksum != as_written.get(name):
-            names = (f"{Path(name).stem}.edited-{number}.csv" for number in count(1))
-            kept.append(next(free for free in names if not (out / free).exists()))
-            (out / name).rename(out / kept[-1])
-    return kept
 
 
 @contextmanager
@@ -71,7 +50,9 @@ def staging(out: Path) -> Iterator[Path]:
     stage.mkdir(parents=True)
     try:
         yield stage
-        files = sorted((p for p in stage.rglob("*") if p.is_file()), key=lambda p: (p.name != RUN_FILE, p))
+        files = sorted(path for path in stage.rglob("*") if path.is_file())
+        # In case this is cut short, a new folder is marked as ours first, and old checksums are replaced last.
+        files.sort(key=lambda path: path.name == RUN_FILE, reverse=not (out / RUN_FILE).exists())
         for path in files:
             with path.open("ab") as file:
                 os.fsync(file.fileno())

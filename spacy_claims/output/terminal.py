@@ -21,7 +21,8 @@ def as_text(doc: Doc, *, width: int = 100) -> str:
 
     def wrap(text: str, lead: str = "") -> str:
         words = " ".join(_CONTROL.sub(" ", text).split())
-        return fill(words, max(width, 30), initial_indent=lead, subsequent_indent=" " * len(lead), **_WHOLE_WORDS)
+        indent = " " * len(lead)
+        return fill(words, max(width, 30), initial_indent=lead, subsequent_indent=indent, break_on_hyphens=False)
 
     result = describe(doc)
     byline = " · ".join(str(part) for part in ("; ".join(result.authors), result.year, result.doi) if part)
@@ -40,9 +41,6 @@ def as_text(doc: Doc, *, width: int = 100) -> str:
         ["Cited for", *citances] if citances else [],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
-
-
-_WHOLE_WORDS = {"break_long_words": False, "break_on_hyphens": False}
 
 
 def _quote(result: Result, index: int) -> str:

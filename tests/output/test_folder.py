@@ -1,13 +1,14 @@
 import dataclasses
 import json
 import re
+from pathlib import Path
 
 import pytest
 from spacy import displacy
 
 from spacy_claims import load_results
 from spacy_claims.errors import NewerFormatError
-from spacy_claims.output import Problem, Totals, catalogue, folder, results, write_report, write_results
+from spacy_claims.output import Problem, Totals, catalogue, folder, results, write_check, write_report, write_results
 
 
 def contents(out):
@@ -107,6 +108,34 @@ def test_a_rerun_keeps_a_table_that_was_edited(garden, written, out):
         (out / "claims.csv").write_bytes(data)
         assert garden.write(out, garden.docs).kept == (name,)
     assert contents(out) == contents(written) | kept
+
+
+def test_checking_again_keeps_the_notes_made_in_check_csv(garden, out):
+    write_check(out, "slugs")
+    garden.write(out, garden.docs)
+    write_check(out, "review")
+    assert not list(out.glob("*.edited-*"))
+    (out / "check.csv").write_text("my notes")
+    write_check(out, "review")
+    assert (out / "check.edited-1.csv").read_text() == "my notes"
+
+
+@pytest.mark.parametrize("is_rerun", [False, True])
+def test_a_run_cut_short_while_moving_its_files_is_mended_by_the_next(garden, written, tmp_path, monkeypatch, is_rerun):
+    replace = Path.replace
+
+    def cut_short(path, target):
+        if path.name == "links.csv":
+            raise KeyboardInterrupt
+        return replace(path, target)
+
+    if is_rerun:
+        garden.write(tmp_path, garden.docs[:1])
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", cut_short)
+        garden.write(tmp_path, garden.docs)
+    garden.write(tmp_path, garden.docs)
+    assert contents(tmp_path) == contents(written)
 
 
 def test_someone_elses_table_is_never_replaced(garden, tmp_path):

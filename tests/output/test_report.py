@@ -93,7 +93,9 @@ def test_a_citation_jumps_to_its_passage_and_back_returns(page, visit, garden, t
 def test_the_lists(page, visit):
     visit("#no-such-paper/3")
     page.get_by_role("link", name="1 worth a second look").click()
-    expect(page.locator(".pair .quote")).to_have_text(["Cover cools the soil [1]. Mulch cures blight [1-2].", "Yields rose by a tenth."])
+    expect(page.locator(".pair .quote")).to_have_text(
+        ["Cover cools the soil [1]. Mulch cures blight [1-2].", "Yields rose by a tenth."]
+    )
     expect(page.locator("#view")).to_contain_text("a hint, not a verdict")
     page.get_by_role("link", name="Cited and uncited").click()
     expect(page.locator("#beyond-abstract a.quote")).to_have_text(["Soil stayed 3 °C cooler under straw."])
