@@ -8,22 +8,22 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-import srsly
+import msgpack  # srsly's copy searches the entry points at every call, which took two fifths of a run
 from filelock import FileLock, Timeout
 
 FOLDER = ".spacy-claims"
 
 
 def pack(value: Any) -> bytes:
-    return zlib.compress(srsly.msgpack_dumps(value), 1)
+    return zlib.compress(msgpack.packb(value), 1)
 
 
 def unpack(data: bytes) -> Any:
-    return srsly.msgpack_loads(zlib.decompress(data))
+    return msgpack.unpackb(zlib.decompress(data))
 
 
 def digest(*parts: Any) -> str:
-    return hashlib.sha256(srsly.msgpack_dumps(parts)).hexdigest()[:32]
+    return hashlib.sha256(msgpack.packb(parts)).hexdigest()[:32]
 
 
 def digest_files(paths: Iterable[Path]) -> str:

@@ -1,12 +1,13 @@
 """The steps on Ray Data. Only jobs and outcomes cross the network: the cache and the output stay with the caller."""
 
 import logging
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-import srsly
+import msgpack
 
 from ..errors import import_extra
 from .analysis import Analyse
@@ -21,7 +22,7 @@ def ray_cluster(address: str, max_actors: int | None) -> Iterator[Runner]:
 
     def run(step: Step, batches: Iterable[list[Job]]) -> Iterator[Outcome]:
         has_gpus = isinstance(step, Analyse) and ray.cluster_resources().get("GPU", 0) > 0
-        blocks = [ray.put(pyarrow.table({"jobs": [srsly.msgpack_dumps(batch)]})) for batch in batches]
+        blocks = [ray.put(pyarrow.table({"jobs": [msgpack.packb(batch)]})) for batch in batches]
         outcomes = data.from_arrow_refs(blocks).map(
             _Actor,
             fn_constructor_args=(step, has_gpus),
@@ -31,12 +32,13 @@ def ray_cluster(address: str, max_actors: int | None) -> Iterator[Runner]:
             max_task_retries=0,  # Ray would retry for ever a paper that kills its actor. `Work` has a bound.
         )
         for row in outcomes.iter_rows():
-            outcome = srsly.msgpack_loads(row["outcome"], use_list=False)
+            outcome = msgpack.unpackb(row["outcome"], use_list=False)
             if isinstance(outcome, str):
                 raise OSError(f"A Ray worker could not go on. {outcome}")
             yield Outcome(*outcome)
 
-    with ray.init(address, logging_level=logging.ERROR, log_to_driver=False):
+    with ray.init(address, logging_level=logging.ERROR, log_to_driver=False), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "`ray_remote_args`")  # max_task_retries has no successor yet
         logging.getLogger("ray.data").setLevel(logging.CRITICAL)
         context = data.DataContext.get_current()
         context.enable_progress_bars = context.print_on_execution_start = False
@@ -54,7 +56,7 @@ class _Actor:
 
     def __call__(self, row: dict[str, Any]) -> dict[str, bytes]:
         try:
-            outcome: Outcome | str = self.step([Job(*job) for job in srsly.msgpack_loads(row["jobs"])])
+            outcome: Outcome | str = self.step([Job(*job) for job in msgpack.unpackb(row["jobs"])])
         except Exception as error:  # raised here, it would pass for the loss of one batch
             outcome = describe(error)
-        return {"outcome": srsly.msgpack_dumps(outcome)}
+        return {"outcome": msgpack.packb(outcome)}

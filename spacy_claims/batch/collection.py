@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from .. import ingest
 from ..citations import (
     Catalogue,
     CitingRecord,
@@ -16,8 +15,9 @@ from ..citations import (
     merge_cards,
     merge_papers,
 )
+from ..ingest import read_citances
 from ..output import InputRecord, MissingReference, Problem
-from ..paper import Citance, Reference
+from ..paper import Citance, Paper, Reference
 from .cache import Cache
 from .progress import progress
 from .records import Copy, Record
@@ -39,7 +39,12 @@ class Collection:
         self._groups += [[apart + position for position in group] for group in group_duplicates(cards[apart:])]
         merged = [merge_cards([cards[position] for position in group]) for group in self._groups]
         self.ids = [card["id"] for card in merged]
-        self.merged = len(copies) - len(self.ids)
+        self.duplicates = {
+            self._copy_ids[position]: paper_id
+            for paper_id, group in zip(self.ids, self._groups, strict=True)
+            for position in group
+            if self._copy_ids[position] != paper_id
+        }
         self.citances: dict[str, list[Citance]] = defaultdict(list)
         self.matches: dict[str, dict[int, str]] = {}
         self._missing = MissingWorks()
@@ -74,25 +79,21 @@ class Collection:
     def add_citances(self, path: Path) -> list[Problem]:
         """Those of a user's file, which may name a paper by any of its copies."""
         problems: list[Problem] = []
-        given = ingest.read_citances(
+        given = read_citances(
             path,
-            (self._record(position).paper for position in range(len(self._copies))),
+            self._as_read(),
             on_problem=lambda error: problems.append(Problem(str(path), error.cause, error.advice)),
+            duplicates=self.duplicates,
         )
-        for copy_id, paper_id in zip(self._copy_ids, self._owners(), strict=True):
-            if copy_id in given:
-                self.citances[paper_id] += given[copy_id]
+        for paper_id, citances in given.items():
+            self.citances[paper_id] += citances
         return problems
 
-    def _owners(self) -> list[str]:
-        """For each copy, the id of the paper that it became."""
-        owners = {at: paper_id for paper_id, group in zip(self.ids, self._groups, strict=True) for at in group}
-        return [owners[position] for position in range(len(owners))]
+    def _as_read(self) -> Iterator[Paper]:
+        return (self._record(position).paper for position in range(len(self._copies)))
 
     def records(self) -> Iterator[InputRecord]:
-        for position, owner in enumerate(self._owners()):
-            paper = self._record(position).paper
-            yield InputRecord(paper, None if owner == paper.id else owner)
+        return (InputRecord(paper, self.duplicates.get(paper.id)) for paper in self._as_read())
 
     def missing(self) -> Iterator[MissingReference]:
         for work in self._missing.most_cited():

@@ -16,10 +16,11 @@ PROBLEMS_SHOWN = 5
 def analyse(inputs: list[Path], out: Path, options: Options, *, all_sentences: bool) -> None:
     with open_run(inputs, out, options) as run:
         totals = run.write(out, all_sentences=all_sentences)
+    _say_kept(totals)
     _say_problems(run, out)
     echo(f"Found {_count(totals.claims, 'claim')} in {_count(totals.papers, 'paper')}{_reuse(run)}.")
-    if run.papers.merged:
-        echo(f"Merged {_count(run.papers.merged, 'duplicate')}, marked in papers.csv.")
+    if run.papers.duplicates:
+        echo(f"Merged {_count(len(run.papers.duplicates), 'duplicate')}, marked in papers.csv.")
     if totals.citances:
         weak = f" ({totals.weak:,} with only a weak match)" if totals.weak else ""
         echo(f"Linked {_count(totals.citances, 'citing sentence')} to {_count(totals.linked_papers, 'paper')}{weak}.")
@@ -36,6 +37,7 @@ def check(manuscript: Path, sources: list[Path], out: Path, options: Options) ->
             raise ValueError(_line(problem))
         totals = run.write(out)
         counts = output.write_check(out, run.papers.ids[0])
+    _say_kept(totals)
     _say_problems(run, out)
     citations, sources_read = _count(sum(counts.values()), "citation"), _count(totals.papers - 1, "source")
     echo(f"Checked {citations} against {sources_read}{_reuse(run)}.")
@@ -61,6 +63,11 @@ def report(out: Path) -> None:
     output.folder.read_run(out)  # before the lock, which would leave a file in a folder that is not ours
     with locked(out):
         echo(f"Open {output.write_report(out)}.")
+
+
+def _say_kept(totals: output.Totals) -> None:
+    for path in totals.kept:
+        echo(f"A table that you had edited is now {path}.", err=True)
 
 
 def _say_problems(run: Run, out: Path | None) -> None:

@@ -21,5 +21,5 @@ def progress(label: str, items: Iterable[Any] | None = None, *, total: int, done
         mininterval=0.2 if in_terminal else 30,
         delay=0 if in_terminal else 30,
         smoothing=0,
-        leave=False,
+        leave=not in_terminal,
     )

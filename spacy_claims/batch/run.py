@@ -77,11 +77,10 @@ def open_run(inputs: Sequence[Path], out: Path, options: Options, *, manuscript:
 def _find(inputs: Sequence[Path], manuscript: Path | None, citances: Path | None) -> list[Path]:
     """A slip in a path must not replace earlier results with empty ones."""
     files = find_files([*filter(None, [manuscript]), *inputs], exclude=filter(None, [citances]))
-    if not any(os.path.lexists(path) or path == STANDARD_INPUT for path in files):
-        names = ", ".join(map(str, inputs))
-        raise FileNotFoundError(
-            f"Found no papers in {names}." if not files else f"There is no such file or folder: {names}"
-        )
+    if all(path != STANDARD_INPUT and (path.is_dir() or not os.path.lexists(path)) for path in files):
+        if absent := [str(path) for path in inputs if not os.path.lexists(path)]:
+            raise FileNotFoundError(f"There is no such file or folder: {', '.join(absent)}")
+        raise FileNotFoundError(f"Found no papers in {', '.join(map(str, inputs))}.")
     return files
 
 
