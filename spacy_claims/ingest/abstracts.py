@@ -9,13 +9,13 @@ _LABEL_WORD = (
     r"(?:backgrounds?|introduction|context|importance|rationale|motivation|objectives?|aims?|goals?|purposes?|"
     r"hypothesis|questions?|study|research|design|settings?|patients?|participants?|subjects?|population|samples?|"
     r"materials?|methods?|methodology|approach|procedures?|interventions?|exposures?|main|primary|secondary|principal|"
-    r"key|outcomes?|measures?|measurements?|data|sources?|search|strategy|selection|eligibility|criteria|collection|"
+    r"key|points|messages?|outcomes?|measures?|measurements?|data|sources?|search|strategy|selection|eligibility|criteria|collection|"
     r"extraction|synthesis|analysis|results?|findings?|discussion|conclusions?|interpretation|implications?|"
     r"significance|relevance|limitations?|practical|clinical|originality|value|summary|case|presentation|"
     r"authors'|funding|trial|registration|number|level|evidence|availability)(?:\(s\))?"
 )
 _LABEL = re.compile(
-    rf"""(?:^|(?<=[.!?)\]%]\ )|(?<=[a-z)]\.))(?=[A-Z])
+    rf"""(?:^|(?<=[.!?)\]%]\ )|(?<=[a-z)]\.)|(?<=[a-z\d]\ )(?=[A-Z\ ]{6, 30}:))(?=[A-Z])
     (?P<label>(?i:{_LABEL_WORD}(?:(?:,?\ (?:and|&|of|the|of\ the)\ |,?\ |\ ?/\ ?){_LABEL_WORD}){{0,5}})
       |[A-Z]{{4,20}}(?:,?[ /][A-Z&]{{1,20}}){{1,5}})
     (?:\ ?:\ ?|\ ?[—–]\ ?(?=[A-Z])|\ ?-\ (?=[A-Z])|\.\ (?=[A-Z]))""",

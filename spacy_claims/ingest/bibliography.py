@@ -23,21 +23,25 @@ class Bibliography:
     def __init__(self, known: dict[str, Reference], names: dict[str, str] | None = None) -> None:
         self.known = known
         self.cited: dict[str, int] = {}
+        self.unknown: dict[str, None] = {}
         self._names = names or {}
 
     def _id(self, key: str) -> str:
-        return str(self.cited.setdefault(key, len(self.cited))) if key in self.known else "unknown"
+        if key not in self.known:
+            self.unknown[key] = None
+            return "unknown"
+        return str(self.cited.setdefault(key, len(self.cited)))
 
     def keep_printed(self, keys: list[Node], printed: list[Node]) -> list[Node]:
         return pandoc.marker([self._id(key["citationId"]) for key in keys], printed)
 
-    def render(self, keys: list[Node], _: list[Node]) -> list[Node]:
+    def render(self, keys: list[Node], command: list[Node]) -> list[Node]:
         """By author and year where they are known, and otherwise by number, or by the key that matches nothing."""
         names = [key["citationId"] for key in keys]
         if not names or names == ["*"]:
             return []
         ids = [self._id(name) for name in names]
-        mode = keys[0]["citationMode"]["t"]
+        mode = "AuthorOnly" if "\\citeauthor" in str(command) else keys[0]["citationMode"]["t"]
         is_named = all(self._who(name) and self.known[name].year for name in names)
         nodes: list[Node] = []
         for name, id_ in zip(names, ids, strict=True):
@@ -45,9 +49,10 @@ class Bibliography:
             if not is_named:
                 words = f"{name}?" if id_ == "unknown" else self.known[name].label or str(int(id_) + 1)
             else:
-                words = {"AuthorInText": f"{who} ({year})", "SuppressAuthor": str(year)}.get(mode, f"{who}, {year}")
+                forms = {"AuthorInText": f"{who} ({year})", "AuthorOnly": who, "SuppressAuthor": str(year)}
+                words = forms.get(mode, f"{who}, {year}")
             nodes += [pandoc.text("; " if is_named else ", "), *pandoc.marker([id_], [pandoc.text(words)])]
-        opening, closing = "[]" if not is_named else ("", "") if mode == "AuthorInText" else "()"
+        opening, closing = "[]" if not is_named else ("", "") if mode.startswith("Author") else "()"
         return [pandoc.text(opening), *nodes[1:], pandoc.text(closing)]
 
     def _who(self, key: str) -> str:
@@ -58,7 +63,7 @@ class Bibliography:
 def from_latex_source(source: Source, typed: str) -> Bibliography:
     """`typed` is its thebibliography. A .bib has fields where the others have only text, so it wins."""
     known, names = {}, {}
-    first, *items = _BIBITEM.split(typed or source.bbl.partition("\\end{thebibliography}")[0])
+    _, *items = _BIBITEM.split(typed or source.bbl.partition("\\end{thebibliography}")[0])
     for number, (shown, key, entry) in enumerate(zip(items[::3], items[1::3], items[2::3], strict=True), 1):
         who, bracket, rest = _plain(shown or "").partition(
             "("

@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from bs4 import UnicodeDammit
 from .limits import MAX_CHARACTERS, check_length
 
 _SAMPLE_BYTES = 4_000_000
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # what it logs, we report
 
 
 def _encoding(path: Path) -> str | None:

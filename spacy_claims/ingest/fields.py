@@ -1,6 +1,7 @@
 """Metadata values, as sources spell them."""
 
 import re
+from unicodedata import normalize
 from urllib.parse import unquote
 
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|(?:19|20)\d\d(?=\d{4}\b)")
@@ -10,7 +11,7 @@ _UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ud800-\udfff\ufef
 
 
 def visible(text: str) -> str:
-    return _UNSEEN.sub("", text)
+    return normalize("NFC", _UNSEEN.sub("", text))
 
 
 def collapse(text: str) -> str:

@@ -18,8 +18,9 @@ _HIDDEN = re.compile(r"\.|~\$|(?:__MACOSX|__pycache__|node_modules)$")  # ~$ mar
 _ABOUT_THE_FOLDER = re.compile(
     r"(?:read[ _-]?me|licen[cs]e|copying|changelog|contributing|requirements)(?:\.(?:txt|md|html))?", re.IGNORECASE
 )
+_RESULTS_MARK = "spacy-claims.json"
 _OUR_RESULTS = re.compile(
-    r"papers\.jsonl|(?:papers|claims|links|problems|missing_references|check)\.csv|(?:report(?:-\d+)?|check)\.html"
+    r"spacy-claims\.json|papers\.jsonl|(?:papers|claims|links|problems|missing_references|check)\.csv|(?:report.*|check)\.html"
 )
 
 
@@ -50,7 +51,7 @@ def _search(folder: Path, excluded: set[str], searched: set[str], depth: int) ->
     except OSError:
         yield folder
         return
-    holds_results = {"papers.jsonl", "problems.csv"} <= {path.name for path in entries}
+    holds_results = exists(folder / _RESULTS_MARK)
     for path in entries:
         if (
             _HIDDEN.match(path.name)

@@ -6,11 +6,12 @@ from zipfile import BadZipFile, ZipFile
 
 from ..errors import UnreadableError
 from .decoding import read_text
+from .tables import JSON_SUFFIXES
 
 _HEAD = 64_000
 _FORMATS = "PDF, TEI, JATS, .docx, .tex, plain text, RIS, BibTeX, PubMed, Web of Science, CSV, Excel or JSON lines"
 _TEXT = (".txt", ".text", ".md", ".markdown")
-_TABLES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json")
+_TABLES = (".csv", ".tsv", ".tab", *JSON_SUFFIXES)
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 # What a file's name promises, where no text of another kind will do in its place.
 _PROMISED = {
@@ -71,8 +72,8 @@ def kind_of_file(path: Path) -> str:
     try:
         head = read_text(path, _HEAD)
     except UnicodeError:
-        head = "\0"
-    if re.search(r"[\0-\6]", head[:1000]):
+        head = None
+    if head is None or len(re.findall(r"[\0-\6]", head[:1000])) > 2:
         raise UnreadableError(
             f"The file is not {_PROMISED.get(suffix, 'text')}, nor in any other format that is read.",
             f"Give it as {_FORMATS}. Save text as UTF-8.",

@@ -8,9 +8,9 @@ NOT_ENGLISH = "The paper does not seem to be in English, so its results are not 
 _SAMPLE_CHARACTERS = 20_000
 _MIN_LETTERS = 100
 # Words that other languages do not share. They make up about a fifth of scientific English.
-_COMMON = re.compile(
-    "the|of|and|to|with|that|were|for|are|by|from|this|we|which|these|have|has|been|between|not|be|or|at|than|their|"
-    "it|its|our|can|after|both|into|using"
+_COMMON = frozenset(
+    {"the", "of", "and", "to", "with", "that", "were", "for", "are", "by", "from", "this", "we", "which", "these"}
+    | {"have", "has", "been", "between", "not", "be", "or", "at", "than", "their", "it", "its", "our", "can", "using"}
 )
 _MIN_COMMON_SHARE = 0.04
 _WORD = re.compile(r"[^\W\d_]+")
@@ -23,5 +23,5 @@ def seems_foreign(paper: Paper) -> bool:
         start = max(len(text) - _SAMPLE_CHARACTERS, 0) // 2
         words = _WORD.findall(text[start : start + _SAMPLE_CHARACTERS].lower())
         if sum(map(len, words)) >= _MIN_LETTERS:
-            return sum(bool(_COMMON.fullmatch(word)) for word in words) < _MIN_COMMON_SHARE * len(words)
+            return sum(word in _COMMON for word in words) < _MIN_COMMON_SHARE * len(words)
     return False

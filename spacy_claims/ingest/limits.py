@@ -9,7 +9,7 @@ from ..paper import Paper
 
 MEGABYTE = 1_000_000
 MAX_EXPORT_BYTES = 2000 * MEGABYTE  # exports are streamed
-MAX_PDF_BYTES = 500 * MEGABYTE
+MAX_PDF_BYTES = 1000 * MEGABYTE
 MAX_DOCUMENT_BYTES = 100 * MEGABYTE  # anything that is parsed whole
 MAX_UNPACKED_BYTES = 1000 * MEGABYTE
 MAX_CHARACTERS = 5_000_000  # of one paper or record; a 600-page thesis has about 1.5 million
@@ -18,7 +18,8 @@ MAX_WORD = 10_000
 MAX_SYMBOL_RUN = 500
 
 # spaCy's tokenizer peels symbols off a word one at a time, and rescans the rest after each.
-_CRAWLS = re.compile(rf"(?<!\S)\S{{{MAX_WORD + 1}}}|(?<![^\w\s])[^\w\s]{{{MAX_SYMBOL_RUN + 1}}}")
+_LONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_SYMBOL_RUN + 1},}}")
+_SYMBOLS = re.compile(r"(?:['’][sS]|[\W_])+")
 
 
 def check_size(size: int, limit: int) -> None:
@@ -40,10 +41,10 @@ def check_text(paper: Paper) -> None:
     check_length(sum(len(block.text) for block in paper.blocks))
     if len(paper.blocks) > MAX_BLOCKS:
         raise UnreadableError(f"The paper has more than {MAX_BLOCKS:,} paragraphs.", "Split it into smaller files.")
-    for block in paper.blocks:
-        if match := _CRAWLS.search(block.text):
+    for word in (word for block in paper.blocks for word in _LONG_WORD.findall(block.text)):
+        if len(word) > MAX_WORD or any(len(run) > MAX_SYMBOL_RUN for run in _SYMBOLS.findall(word)):
             raise UnreadableError(
-                f"The text at {match[0][:20]!r} is not prose: it runs past {MAX_WORD:,} characters without a space, "
+                f"The text at {word[:20]!r} is not prose: it runs past {MAX_WORD:,} characters without a space, "
                 f"or {MAX_SYMBOL_RUN} symbols in a row.",
                 "Remove that part.",
             )

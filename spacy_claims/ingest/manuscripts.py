@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 
+from lxml import etree
+
 from ..paper import Block, Paper, Role
 from . import pandoc
 from .bibliography import Bibliography, from_csl, from_latex_source
@@ -17,11 +19,15 @@ from .markup import Element, Prose, elements, text_at, text_of
 from .structure import Part, looks_like_heading, paper_from_parts
 
 _TYPED_LIST = re.compile(r"\\begin\{thebibliography\}(.*?)(?:\\end\{thebibliography\}|\Z)", re.DOTALL)
+_TABLE = re.compile(r"\\begin\{table\*?\}.*?(?:\\end\{table\*?\}|\Z)", re.DOTALL)
 # Commands of common journal classes that Pandoc would drop, and those that it knows. Definitions are left alone.
 _SYNONYMS = [
     (r"\\(?:newcite|citeN|citeA|citeauthoryear)(?=\s*[\[{])(?!\s*\{?#|\[\d\])", r"\\citet"),
-    (r"\\(?:shortcite|citeNP|onlinecite|upcite)(?=\s*[\[{])(?!\s*\{?#|\[\d\])", r"\\cite"),
+    (r"\\shortcite(?=\s*[\[{])(?!\s*\{?#|\[\d\])", r"\\citeyear"),
+    (r"\\(?:citeNP|onlinecite|upcite)(?=\s*[\[{])(?!\s*\{?#|\[\d\])", r"\\cite"),
     (r"\\(?:icmltitle|Title)(?=\{)", r"\\title"),
+    (r"\\(?:resizebox\{[^{}]*\}|scalebox)\{[^{}]*\}(?=\s*\{)", ""),
+    (r"\\(begin|end)\{algorithmic\}", r"\\\1{comment}"),
     (r"\\IEEEPARstart\{(\w)\}\{(\w*)\}", r"\1\2"),
     (r"(?m)^[ \t]*\\(?:appendix|appendices)\b", r"\\section*{Appendix}"),
     (r"\\begin\{(?:acks?|acknowledge?ments?)\}", r"\\section*{Acknowledgements}"),
@@ -33,12 +39,21 @@ _SYNONYMS = [
 def read_latex(path: Path) -> Paper:
     source = Source(path)
     bibliography = from_latex_source(source, "".join(_TYPED_LIST.findall(source.text)))
-    text = _TYPED_LIST.sub("", source.text)
+    text = _TABLE.sub(_caption_only, _TYPED_LIST.sub("", source.text))
     for command, known in _SYNONYMS:
         text = re.sub(command, known, text)
     paper = _paper(pandoc.to_jats(text.encode(), "latex", bibliography.render), bibliography, "latex")
     paper.notes += source.notes
+    if keys := list(bibliography.unknown):
+        paper.notes.append(f"No .bib or .bbl has {len(keys):,} of the cited keys: {', '.join(keys[:10])}.")
     return paper
+
+
+def _caption_only(table: re.Match[str]) -> str:
+    """Pandoc often fails on the cells, and then gives them as prose."""
+    before, _, rest = table[0].partition("\\begin{tabular")
+    _, found, after = rest.rpartition("\\end{tabular")
+    return before + "\\begin{tabular}{l}x\\end{tabular}" + after.partition("}")[2] if found else table[0]
 
 
 def read_docx(path: Path) -> Paper:
@@ -56,6 +71,8 @@ def _paper(jats: bytes, bibliography: Bibliography, reader: str) -> Paper:
     parts = [part for at, role in regions for found in root.iterfind(at) for part in _parts(found, prose, role, 0)]
     title = next((prose.block(found).text for found in root.iterfind("front//article-title")), None)
     paper = paper_from_parts(parts, title=title or None, reader=reader)
+    for name in root.iter("string-name"):
+        etree.strip_elements(name, "inline-formula", "sup", with_tail=False)
     # An author's address follows the name, on lines of its own.
     names = [collapse("".join(name.itertext()).strip().partition("\n")[0]) for name in root.iter("string-name")]
     paper.authors = [

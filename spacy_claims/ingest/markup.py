@@ -15,6 +15,7 @@ from .fields import collapse, visible
 Element = etree._Element
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _SPACE = re.compile(r"\s+")
+_BEFORE_PUNCTUATION = re.compile(r"\A\s+(?=[.,;:)\]]+(?:\s|$))")  # left by indenting, and by GROBID after a marker
 _ENTITIES = (
     "The XML uses entities of its own, which could pull in other files or grow without bound.",
     "Replace them with their text, or get the file again from its publisher.",
@@ -109,7 +110,7 @@ class Prose:
             run.add(space)
             if child.tag not in self.skipped:
                 self._walk(child, run)
-            run.add(space + (child.tail or ""))
+            run.add(space + _BEFORE_PUNCTUATION.sub("", child.tail or ""))
         run.offsets.append((start, run.length, element))
 
 

@@ -53,13 +53,12 @@ def read_file(path: str | Path, *, grobid: Grobid | None = None) -> Iterator[Pap
         check_file(path)
         kind = kind_of_file(path)
         limits.check_size(path.stat().st_size, _MAX_BYTES.get(kind, limits.MAX_DOCUMENT_BYTES))
-        ids, faults, count = Ids(path), Faults(), 0
+        ids, faults, count, refusal = Ids(path), Faults(), 0, None
         for count, paper in enumerate(_papers(path, kind, grobid), 1):
             try:
                 _check(paper)
             except UnreadableError as error:
-                if count == 1 and not paper.record and kind != "jats":
-                    raise
+                refusal = None if paper.record else error
                 faults.add(f"record {count}", error.cause)
                 continue
             ids.give(paper)
@@ -67,6 +66,8 @@ def read_file(path: str | Path, *, grobid: Grobid | None = None) -> Iterator[Pap
             if seems_foreign(paper):
                 paper.notes.append(NOT_ENGLISH)
             yield paper
+        if refusal and count == 1:
+            raise refusal
         faults.report()
         if not count:
             raise UnreadableError("The file holds no papers or records.", "Export it again.")

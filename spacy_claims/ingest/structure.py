@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..extensions import MAX_ABSTRACT_CHARACTERS
-from ..headings import kind_of
+from ..headings import Kind, kind_of
 from ..paper import Block, Paper
 from .abstracts import abstract_blocks
 from .fields import doi_in
@@ -54,8 +55,12 @@ def paper_from_parts(parts: list[Part], *, title: str | None, reader: str) -> Pa
     return Paper(title=title, doi=doi, references=list(references_from(entries)), reader=reader, blocks=outline.blocks)
 
 
+def _kind(block: Block) -> Kind | None:
+    return kind_of(block.text) if block.role == "heading" else None
+
+
 def _opens_abstract(block: Block) -> bool:
-    is_named = block.role == "heading" and (kind_of(block.text) == "abstract" or block.text.lower() == "summary")
+    is_named = _kind(block) == "abstract" or block.text.lower() == "summary"
     return is_named or block.role == "abstract" or bool(RUN_IN_ABSTRACT.match(block.text))
 
 
@@ -69,19 +74,15 @@ def _is_title(block: Block) -> bool:
 
 def _abstract_range(parts: list[Part]) -> tuple[int, int]:
     blocks = [part.block for part in parts]
-    start = next((at for at, block in enumerate(blocks[:_ABSTRACT_WITHIN]) if _opens_abstract(block)), None)
-    if start is None or any(
-        b.role == "heading" and kind_of(b.text) in ("introduction", "results")
-        for b in blocks[:start]
-        if len(b.text) < 20
-    ):
+    front = takewhile(lambda block: _kind(block) != "introduction" or len(block.text) > 20, blocks[:_ABSTRACT_WITHIN])
+    start = next((at for at, block in enumerate(front) if _opens_abstract(block)), None)
+    if start is None:
         # As with a plain string, a short text with no headings counts as an abstract.
         return (0, len(blocks)) if _fits(blocks) and all(block.role == "body" for block in blocks) else (0, 0)
     end, role = start + 1, "abstract" if blocks[start].role == "abstract" else "body"
     near = blocks[end : end + 20]
     if near and near[0].role == "heading":  # its parts have headings of their own, up to a conclusion
-        last = [at for at, b in enumerate(near, 1) if b.role == "heading" and kind_of(b.text) == "conclusion"]
-        end += last[0] if last else 0
+        end += next((at for at, block in enumerate(near, 1) if _kind(block) == "conclusion"), 0)
     first_paragraph_end = start + 1 + (blocks[start].role == "heading")
     while end < len(blocks) and blocks[end].role == role and not KEYWORDS.match(blocks[end].text):
         end += 1
@@ -107,20 +108,21 @@ def _add_to_abstract(outline: Outline, block: Block) -> None:
 def _add_sections(outline: Outline, parts: list[Part]) -> list[Sequence[str]]:
     """Returns the paragraphs of the reference list."""
     top = min((part.level for part in parts if part.level), default=None)
+    back_from = _end_of_body([part.block for part in parts])
     entries: list[Sequence[str]] = []
-    in_references = past_the_end = False
-    for block, level, lines in parts:
-        kind = kind_of(block.text) if block.role == "heading" else None
-        # A numbered entry of the reference list can look like a heading.
-        if kind and not (in_references and not level and kind != "back" and _NUMBERED.match(block.text)):
-            in_references = heads_references(block.text)
-            if not in_references:
-                _add_heading(
-                    outline, block, is_top=level == top if level else None, is_back=past_the_end and kind != "methods"
-                )
-            past_the_end |= (in_references and kind_of(outline.section) != "introduction") or "append" in block.text[
-                :10
-            ].lower()
+    in_references = False
+    for at, (block, level, lines) in enumerate(parts):
+        outline.past_the_body = at >= back_from
+        is_entry = in_references and not level and _kind(block) != "back" and _NUMBERED.match(block.text)
+        if block.role == "heading" and not is_entry:
+            if in_references := heads_references(block.text):
+                outline.enter(block.text)
+            elif level:
+                if level == top:
+                    outline.enter(block.text)
+                outline.add(block, "heading")
+            else:
+                outline.add_flat_heading(block, number[1] if (number := _NUMBERED.match(block.text)) else None)
         elif block.role not in ("body", "heading"):
             outline.add(block, block.role)
         elif _CAPTION.match(block.text):
@@ -134,11 +136,10 @@ def _add_sections(outline: Outline, parts: list[Part]) -> list[Sequence[str]]:
     return entries
 
 
-def _add_heading(outline: Outline, block: Block, *, is_top: bool | None, is_back: bool) -> None:
-    if is_top or (is_back and is_top is None and outline.role != "back" and kind_of(outline.section) != "methods"):
-        outline.enter(block.text, "back" if is_back else None)
-    if is_top is None and outline.section != block.text:
-        number = _NUMBERED.match(block.text)
-        outline.add_flat_heading(block, number[1] if number else None)
-    else:
-        outline.add(block, "heading")
+def _end_of_body(blocks: list[Block]) -> int:
+    """At the last reference list or the first appendix. A thesis names both earlier, in its table of contents."""
+    headings = [(at, block.text) for at, block in enumerate(blocks) if block.role == "heading"]
+    opening = max((at for at, text in headings if text.lower().endswith("introduction")), default=-1)
+    lists = [at for at, text in headings if heads_references(text)]
+    appendices = [at for at, text in headings if text.lower().startswith("appendi")]
+    return min((at for at in lists[-1:] + appendices if at > opening), default=len(blocks))

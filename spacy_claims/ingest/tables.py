@@ -18,6 +18,7 @@ from .faults import Faults
 from .limits import MAX_DOCUMENT_BYTES, check_archive, check_size
 
 Columns = Mapping[str, Sequence[str]]
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _HEADER_WITHIN = 50
 
 
@@ -60,7 +61,7 @@ def _records(path: Path, columns: Columns, needed: Collection[str], faults: Faul
     tables: Iterable[Iterable[Cells]]
     if is_workbook:
         tables = _sheets(path)
-    elif re.match(r'\s*(?:\[\s*)?\{\s*"', read_text(path, 1000)):
+    elif path.suffix.lower() in JSON_SUFFIXES or re.match(r'\s*(?:\[\s*)?\{\s*"', read_text(path, 1000)):
         yield from _objects(path, columns, needed, faults)
         return
     else:
@@ -100,16 +101,15 @@ def _no_column(columns: Columns, needed: Collection[str], names: Sequence[str]) 
 
 
 def _under(header: list[str], rows: Iterable[Cells], faults: Faults) -> Iterator[tuple[int, dict[str, str]]]:
-    names: dict[str, int] = {}
+    names: dict[str, bool] = {}  # and whether the header gave it
     for index, given in enumerate(header):
         name = given.strip()
-        names[name if name and name not in names else f"{name} (column {index + 1})".strip()] = index
+        names[name if name and name not in names else f"{name} (column {index + 1})".strip()] = bool(name)
     for line, cells in rows:
         if any(map(str.strip, cells[len(header) :])):
             faults.add(f"line {line}", "it has more cells than the header, so a cell may lack its quotes")
         elif cells != header:  # files that were joined repeat it
-            cells += [""] * (len(header) - len(cells))
-            yield line, {name: cells[index] for name, index in names.items() if header[index] or cells[index]}
+            yield line, {name: cell for name, cell in zip(names, cells, strict=False) if cell or names[name]}
 
 
 def _sheets(path: Path) -> Iterator[Iterator[Cells]]:
@@ -123,7 +123,7 @@ def _sheets(path: Path) -> Iterator[Iterator[Cells]]:
             yield ((line, cells) for line, row in rows if any(cells := [_text(value) for value in row]))
     except CalamineError as error:
         raise UnreadableError(
-            f"The spreadsheet is damaged or has a password ({error}).", "Save it again, without a password."
+            f"The spreadsheet is damaged, too large or has a password ({error}).", "Save its records as CSV."
         ) from error
 
 
@@ -141,8 +141,8 @@ def _json_values(path: Path, faults: Faults) -> Iterator[tuple[int, Any]]:
     if not re.match(r"\s*(?:\[|\{\s*\n)", read_text(path, 1000)):
         for line, text in enumerate(read_lines(path), 1):
             try:
-                if text.strip():
-                    yield line, json.loads(text)
+                if text.strip() and not text.startswith(("//", "#", "```")):
+                    yield line, json.loads(text.rstrip().removesuffix(","))
             except (ValueError, RecursionError):
                 faults.add(f"line {line}", "it is not valid JSON")
         return

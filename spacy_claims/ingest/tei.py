@@ -25,7 +25,7 @@ def _paper(root: Element) -> Paper:
         citation=("ref", "type", "target"),
         references={entry.get(XML_ID): index for index, entry in enumerate(entries)},
     )
-    _restore_spaces(root)
+    _tidy_markers(root)
     title = text_at(root, "teiHeader//titleStmt/title", "teiHeader//analytic/title") or None
     outline = Outline(title)
     outline.enter(ABSTRACT)
@@ -54,11 +54,12 @@ def _paper(root: Element) -> Paper:
     )
 
 
-def _restore_spaces(root: Element) -> None:
-    """GROBID drops the space between the markers of a group: "(Aaro, 2011;Bexley, 2012)"."""
+def _tidy_markers(root: Element) -> None:
     for marker in root.iter("ref"):
-        if not marker.tail and (marker.text or "").endswith(";"):
-            marker.tail = " "
+        if marker.get("type") == "foot":  # its number would pass for a citation
+            marker.clear(keep_tail=True)
+        elif not marker.tail and (marker.text or "").endswith(";"):
+            marker.tail = " "  # GROBID drops it within a group: "(Aaro, 2011;Bexley, 2012)"
 
 
 def _add(children: Element | list[Element], outline: Outline, prose: Prose, *, headings_open: bool) -> None:

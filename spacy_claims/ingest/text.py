@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
+import srsly
 from markdown_it import MarkdownIt
 
 from ..paper import Block, Paper
@@ -13,6 +15,8 @@ from .structure import ENDS_SENTENCE, KEYWORDS, RUN_IN_ABSTRACT, Part, looks_lik
 
 _HASHES = re.compile(r"(#{1,6}) +(.*)")
 _RULE = re.compile(r"[=*_~-]{3,}")
+_FRONT_MATTER = re.compile(r"---\n(.{1,100000}?)\n(?:---|\.\.\.)\n", re.DOTALL)
+_NOT_PROSE = re.compile(r"\||!\[|:::|<!--|</?(?:div|table|t[rdh]|thead|tbody|col\w*|img|fig\w+)\b")
 _MAX_WRAP = 160  # longer lines are whole paragraphs
 _MAX_MARKDOWN_LINE = 20_000
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})
@@ -20,17 +24,22 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False})
 
 def paper_from_text(text: str, *, markdown: bool = False) -> Paper:
     check_length(len(text))
-    title = None
-    if markdown and (front := re.match(r"---\n(.*?)\n(?:---|\.\.\.)\n", text, re.DOTALL)):
-        named = re.search(r"^title: *(.+)", front[1], re.MULTILINE)
-        text, title = text[front.end() :], collapse(named[1]).strip("\"'") if named else None
-    parts = []
+    front, text = _front_matter(text) if markdown else ({}, text)
+    parts = [Part(Block(_plain(front.get("abstract", "")), "abstract"))]
     for lines, level in _paragraphs(_lines(text, markdown=markdown)):
         whole = joined(lines)
         if markdown:
             whole, lines = _plain(whole), [_plain(line) for line in lines]
         parts.append(Part(Block(whole, "body" if level is None else "heading"), level or None, lines))
-    return paper_from_parts(parts, title=title, reader="text")
+    return paper_from_parts(parts, title=_plain(front.get("title", "")) or None, reader="text")
+
+
+def _front_matter(text: str) -> tuple[dict[str, str], str]:
+    if found := _FRONT_MATTER.match(text):
+        with suppress(ValueError, RecursionError):
+            if isinstance(fields := srsly.yaml_loads(found[1]), dict):
+                return {key: collapse(v) for key, v in fields.items() if isinstance(v, str)}, text[found.end() :]
+    return {}, text
 
 
 def _lines(text: str, *, markdown: bool) -> list[str]:
@@ -38,7 +47,7 @@ def _lines(text: str, *, markdown: bool) -> list[str]:
     for line in map(collapse, text.replace("\f", " ").splitlines()):
         is_fence = markdown and line.startswith(("```", "~~~"))
         in_code ^= is_fence
-        is_prose = not (is_fence or in_code or (markdown and line.startswith(("|", "![", "<!--"))))
+        is_prose = not (is_fence or in_code or (markdown and _NOT_PROSE.match(line)))
         lines.append((line.lstrip("> ") if markdown else line) if is_prose else "")
     return lines
 

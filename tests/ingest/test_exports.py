@@ -19,8 +19,10 @@ EXPORTS = {
     f"   frost\nAB {ABSTRACT}\nPY 2011\nDI 10.5555/rye_1\nER\n\nEF\n",
     "pubmed.txt": f"PMID- 1\nDP  - 2011 Mar\nTI  - Rye survives\n      frost\nAB  - {ABSTRACT}\nFAU - Aaro, Ida\n"
     "FAU - Bexley, Tom\nAID - S1 [pii]\nAID - 10.5555/rye_1 [doi]\n",
-    "a.bib": '% Saved today\n@string{y = "2011"}\n@article{rye,\n Title = {{Rye} survives \\emph{frost}}, year = y,\n'
-    ' author = "Aaro, Ida and Bexley, Tom", doi = {10.5555/rye\\_1}, note = {a}, note = {b},\n'
+    "a.bib": '% Saved today\n@string{y = "20"}\n'
+    '@article{rye,\n Title = {{Rye} survives \\emph{frost}}, year = y # "11",\n'
+    ' author = "Aaro, Ida and Bexley, Tom",'
+    " doi = {10.5555/rye\\_1}, note = {a}, note = {$\\frac$ \\begin},\n"
     ' abstract = {Rye, unlike oats, survived in 50% of M{\\"u}ller’s plots.}}\n',
     "a.csv": CSV,
     "titled.csv": f"sep=;\nMy search;;\n\n{';'.join(HEADER).upper()}\n;;;;\n"
@@ -107,6 +109,7 @@ def test_authors(paper, cell, names):
     ("text", "expected"),
     [
         ("AIM: To sow. MAIN RESULTS: It grew.", "heading=AIM|abstract=To sow.|heading=MAIN RESULTS|abstract=It grew."),
+        ("We sowed TRIAL REGISTRATION: None.", "abstract=We sowed|heading=TRIAL REGISTRATION|back=None."),
         ("Methods and Results- It grew.", "heading=Methods and Results|abstract=It grew."),
         (
             "It grew. © 2020 Fern Press. All rights reserved.",
@@ -138,6 +141,11 @@ def test_a_bad_record_costs_only_itself(salvage, name, content, place):
     found, cause = salvage(name, content)
     assert [paper.title for paper in found] == ["A", "C"]
     assert cause.startswith(f"1 record was left out ({place}:")
+
+
+@pytest.mark.parametrize(("cell", "pmid"), [("12,345,678", "12345678"), ("77.0", "77"), ("1.23E+07", None)])
+def test_a_pmid_that_a_spreadsheet_has_formatted(paper, cell, pmid):
+    assert paper("a.tsv", f"Title\tPMID\nReeds\t{cell}\n").identifiers.get("pmid") == pmid
 
 
 def test_tabs_need_no_quotes(papers):

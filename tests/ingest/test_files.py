@@ -18,7 +18,7 @@ def names(folder, **options):
 def test_a_folder_gives_only_what_is_meant_as_a_paper(write, tmp_path):
     kept = ["a.PDF", "deep/er/b.ris", "ms/main.tex", "old.doc", "out/mine.txt", "refs.bib"]
     others = ["README.md", ".hidden.txt", ".git/x.txt", "~$draft.docx", "__MACOSX/a.pdf", "plot.png", "citances.csv"]
-    others += ["out/papers.jsonl", "out/problems.csv", "out/claims.csv", "out/report.html"]
+    others += ["out/papers.jsonl", "out/spacy-claims.json", "out/claims.csv", "out/report.html"]
     others += ["ms/parts/one.tex", "ms/refs.bib", "ms/main.bbl", "ms/figs/plot.pdf"]
     for name in kept + others:
         write(name)
@@ -72,6 +72,7 @@ def test_a_folder_with_no_papers_is_a_problem(read, write, tmp_path):
         ("a.json", '[{"title": "A"}, {"ti', "cut short"),
         ("a.txt", "1. Roof Notes. 2011.\n\nMoss.\n\nPMID: 1\n", "does not mark its fields"),
         ("a.txt", "A " + "!?" * 300, "not prose"),
+        ("a.txt", "A" + "'s_" * 300, "not prose"),
         ("a.txt", "A " + "acgt" * 3000, "not prose"),
         ("a.txt", "Rye grew. " * 500_001, "5,000,000 characters"),
     ],

@@ -51,7 +51,8 @@ def test_latex_with_inputs_and_a_bib(paper, write, outline, markers):
     ]
     assert markers(found) == [("Cole et al., 2009", 0), ("Dünmore, 2015", 1), ("Dünmore (2015)", 1), ("lost?", None)]
     assert [(r.title, r.doi) for r in found.references] == [("Rain", "10.5555/rain"), ("Tides", None)]
-    assert (found.authors, found.year, found.notes) == (["Ida Aaro", "Tom Bexley"], 2021, [])
+    assert (found.authors, found.year) == (["Ida Aaro", "Tom Bexley"], 2021)
+    assert found.notes == ["No .bib or .bbl has 1 of the cited keys: lost."]
 
 
 @pytest.mark.parametrize("ending", [ITEMS, r"\bibliography{gone}"])
@@ -62,6 +63,14 @@ def test_latex_with_a_compiled_or_typed_list(read, write, ending):
     assert citation.sentence.text == "It rains [2]."
     assert doc._.paper.references[citation.reference].text == "R. Cole. Rain. 2009."
     assert not doc._.paper.notes
+
+
+def test_a_table_gives_only_its_caption(paper):
+    table = r"\begin{table}\resizebox{1cm}{!}{\begin{tabular}{L{2cm}c}a & b\end{tabular}}\caption{Weights.}\end{table}"
+    assert [(b.role, b.text) for b in paper("a.tex", latex(table)).blocks[2:4]] == [
+        ("caption", "Weights."),
+        ("heading", "Appendix"),
+    ]
 
 
 def test_natbib_labels_give_names(paper, markers):

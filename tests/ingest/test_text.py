@@ -53,6 +53,26 @@ def test_markdown(paper, outline):
     assert [r.text for r in found.references] == ["Bexley T (2009). Rain.", "Cole R (2001). Nails."]
 
 
+def test_front_matter(paper, outline):
+    found = paper("a.md", "---\ntitle: 'Moss: a study'\nabstract: |\n  It *grew*\n  fast.\n---\n<div>\n\nRoofs leak.")
+    assert [(role, text) for role, _, text in outline(found)] == [
+        ("title", "Moss: a study"),
+        ("abstract", "It grew fast."),
+        ("body", "Roofs leak."),
+    ]
+
+
+def test_a_table_of_contents_does_not_end_the_body(paper):
+    parts = ["Moss", "# Appendix", "# References", "# Introduction", "It rains.", "# Appendix", "# Trays", "Flat."]
+    roles = {block.text: block.role for block in paper("a.md", "\n\n".join(parts)).blocks}
+    assert (roles["It rains."], roles["Flat."]) == ("body", "back")
+
+
+def test_a_numbered_list_opens_no_section(paper):
+    found = paper("a.txt", "3 Trays\n\nDo this.\n\n1. Fill them\n\n2. Wait\n\nThen weigh.\n\n4 Roofs\n\nClimb.")
+    assert [block.section for block in found.blocks if block.role == "body"] == ["3 Trays", "3 Trays", "4 Roofs"]
+
+
 def test_references_without_labels_or_blank_lines(paper):
     entries = ["Bexley, T., & Cole, R. (2009). Moss and rain on the flat roofs of towns. Roof Notes, 4, 1-9."]
     entries += ["Dunmore, R. (2015). Ferns in the dark, and what they do there. Fern Letters, 2, 10-12."]

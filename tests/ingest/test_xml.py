@@ -26,7 +26,8 @@ TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStm
 <idno type="arXiv">arXiv:2003.00001v2[cs.CL]</idno></biblStruct></sourceDesc></fileDesc>
 <profileDesc><abstract><div><p>Salt slows rust.</p></div></abstract></profileDesc></teiHeader><text><body>
 <div><head n="1">Set-up</head><p><s coords="1,1,1,9,9;2,1,1,9,9">Nails rust
-<ref type="bibr" target="#b0">(Cole, 2001;</ref><ref type="bibr">Elvin, 2018)</ref>.</s><s
+<ref type="bibr" target="#b0">(Cole, 2001;</ref><ref type="bibr">Elvin, 2018)</ref> .<ref
+type="foot">1</ref></s><s
 coords="2,1,1,9,9">We salted them.</s></p></div>
 <div><head n="1.1">Results so far</head>
 <p coords="2,1,1,9,9;3,1,1,9,9">Most of them stayed bright. A few did not.</p></div>

@@ -17,6 +17,8 @@ from ..fields import collapse
 from .records import paper_from_record
 
 _ENTRY = re.compile(r"\s*@\w+\s*[{(]")
+_PIECE = r'"[^"]*"|\{[^{}]*\}|[\w-]+'
+_JOINED = re.compile(rf"(?:{_PIECE})(?:\s*#\s*(?:{_PIECE}))+")
 _VERBATIM = {"doi", "url", "file", "eprint"}
 # Exports mix LaTeX with bare %, & and $, so only the commands go to the converter. That is also far quicker.
 _LATEX = re.compile(
@@ -25,8 +27,12 @@ _LATEX = re.compile(
     |\\[a-zA-Z]+(?:\{\})?|\\.|[{}]|---?|``|''|(?<=[\w.])~(?=\w)""",
     re.VERBOSE,
 )
+_ONLY_STYLE = re.compile(
+    r"[{}]|\\(?:text(?:bf|it|rm|s[cfl]|tt|su(?:b|per)script)?|math\w\w|emph|url|href|frac)(?:\{\})?"
+)
 _CONVERTER = LatexNodes2Text()
-logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # what it logs, we report
+for _library in ("bibtexparser", "pylatexenc"):
+    logging.getLogger(_library).addHandler(logging.NullHandler())  # what they log, we report or get past
 
 
 def read_bibtex(path: Path) -> Iterator[Paper]:
@@ -70,6 +76,8 @@ def _entries(path: Path) -> Iterator[tuple[int, str]]:
 
 def _unwrapped(value: str, strings: dict[str, str]) -> str:
     value = value.strip()
+    if _JOINED.fullmatch(value):
+        return "".join(_unwrapped(piece, strings) for piece in re.findall(_PIECE, value))
     return value[1:-1] if value[:1] in '{"' else strings.get(value.lower(), value)
 
 
@@ -79,14 +87,9 @@ def from_latex(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _converted(command: str) -> str:
-    if (
-        command in "{}"
-        or command.startswith(("\\text", "\\math", "\\emph", "\\url", "\\href"))
-        and _takes_text(command)
-    ):
+    if _ONLY_STYLE.fullmatch(command):
         return ""
-    return _CONVERTER.latex_to_text(command)
-
-
-def _takes_text(command: str) -> bool:
-    return bool(re.fullmatch(r"\\(?:(?:text|math)(?:\w\w|su(?:b|per)script)?|emph|url|href)(?:\{\})?", command))
+    try:
+        return _CONVERTER.latex_to_text(command)
+    except Exception:  # pylatexenc fails in many ways on a command that lacks its arguments
+        return command

@@ -28,7 +28,7 @@ COLUMNS = {
     "accession": ["eid", "UT (unique WOS ID)", "unique id", "UT", "AN", "url", "UR"],
 }
 _IDENTIFIERS = [  # name, field, what its value looks like
-    ("pmid", "pmid", re.compile(r"^(\d{1,9})\b")),
+    ("pmid", "pmid", re.compile(r"^(\d{1,9})(?:\.0)?(?:$|;)", re.ASCII)),
     ("pmcid", "pmcid", re.compile(r"(PMC\d+)")),
     ("arxiv", "arxiv", re.compile(r"^(?:arXiv:)?(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})", re.IGNORECASE)),
     ("wos", "accession", re.compile(r"(WOS:\w+)")),
@@ -49,6 +49,7 @@ def read_table(path: Path) -> Iterator[Paper]:
 def paper_from_record(record: dict[str, str], reader: str, abstract: list[Block] | None = None) -> Paper:
     """`abstract` is for formats that keep its parts apart."""
     fields = pick(record, COLUMNS)
+    fields["pmid"] = re.sub(r"(?<=\d)[,.\s](?=\d{3}\b)", "", fields["pmid"])  # as a spreadsheet shows it
     title = _plain(fields["title"])
     if abstract is None:
         text = _plain(fields["abstract"])

@@ -21,7 +21,7 @@ _RUNNING_TEXT = {"TI", "T1", "BTI", "AB", "N2", "OAB", "SO", "T2", "FX", "CI", "
 class _Ris(RisParser):
     """rispy wants exactly two spaces before the dash, which mail and editors do not keep."""
 
-    LINE = re.compile(r"([A-Z][A-Z\d])(?:\s{1,3}-(?:\s|$)|  -)")
+    LINE = re.compile(r"([A-Z][A-Z\d])(?:\s{1,3}[-–](?:\s|$)|  -)")
 
     def parse_line(self, line: str) -> tuple[str, str] | tuple[None, str]:
         tag = self.LINE.match(line)
@@ -76,7 +76,7 @@ def _medline_lines(path: Path) -> Iterator[str]:
     """Biopython ends a record at a blank line, and only there. Joined files lack one, and mailed ones have many."""
     tag = None
     for line in read_lines(path):
-        if field := re.match(r"([A-Z]{2,4}) {0,2}-(?: |$)", line):
+        if field := re.match(r"([A-Z]{2,4})\s{0,2}[-–](?:\s|$)", line):
             if field[1] == "PMID" and tag != "PMC" or field[1] == "PMC" and tag in ("SO", None):
                 yield "\n"
             tag = field[1]
