@@ -15,7 +15,7 @@ _LABEL_WORD = (
     r"authors'|funding|trial|registration|number|level|evidence|availability)(?:\(s\))?"
 )
 _LABEL = re.compile(
-    rf"""(?:^|(?<=[.!?)\]%]\ )|(?<=[a-z)]\.)|(?<=[a-z\d]\ )(?=[A-Z\ ]{6, 30}:))(?=[A-Z])
+    rf"""(?:^|(?<=[.!?)\]%]\ )|(?<=[a-z)]\.)|(?<=[a-z\d]\ )(?=[A-Z\ ]{{6,30}}:))(?=[A-Z])
     (?P<label>(?i:{_LABEL_WORD}(?:(?:,?\ (?:and|&|of|the|of\ the)\ |,?\ |\ ?/\ ?){_LABEL_WORD}){{0,5}})
       |[A-Z]{{4,20}}(?:,?[ /][A-Z&]{{1,20}}){{1,5}})
     (?:\ ?:\ ?|\ ?[—–]\ ?(?=[A-Z])|\ ?-\ (?=[A-Z])|\.\ (?=[A-Z]))""",

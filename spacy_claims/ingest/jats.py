@@ -77,10 +77,10 @@ def _add_parts(root: Element, outline: Outline, prose: Prose) -> None:
         outline.enter(None)
         _add(part, outline, prose)
     for part in [*root.xpath("back/*[not(self::app-group)] | back/app-group/app"), *abstracts[1:]]:
-        heading = text_at(part, "title") or None
+        heading = text_at(part, "title")
         # Some journals print their methods after the discussion, and file them as back matter.
-        is_methods = part.tag == "sec" and "method" in (heading or "").lower()
-        outline.enter(heading, role_under(heading) if is_methods else "back")
+        is_methods = part.tag == "sec" and "method" in heading.lower()
+        outline.enter(heading or None, role_under(heading) if is_methods else "back")
         _add(part, outline, prose)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from html.entities import html5
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 from lxml import etree
 
@@ -12,7 +12,7 @@ from ..errors import UnreadableError
 from ..paper import Block, Marker
 from .fields import collapse, visible
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _SPACE = re.compile(r"\s+")
 _BEFORE_PUNCTUATION = re.compile(r"\A\s+(?=[.,;:)\]]+(?:\s|$))")  # left by indenting, and by GROBID after a marker

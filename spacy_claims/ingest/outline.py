@@ -49,7 +49,7 @@ class Outline:
             is_top = kind != current and len(block.text.split()) <= (1 if self._number else 4)
         if is_top:
             self.enter(block.text)
-            self._number = number
+            self._number = number or ""
         self.add(block, "heading")
 
     def _follows(self, number: str) -> bool:
