@@ -61,7 +61,8 @@ def write_results(
         cited = read_results(stage / "papers.jsonl") if counts["citances"] else ()
         links = (row for result in cited for row in tables.link_rows(result, catalogue))
         write_table(stage / "links.csv", tables.LINK_COLUMNS, links)
-        run = _write_lists(stage, problems, missing) | {"merges": merges, "run_from": run_from}
+        run = _write_lists(stage, problems, missing)
+        run.update(merges=merges, run_from=run_from)
         draw_report(stage, read_results(stage / "papers.jsonl"), catalogue, run)
         kept = finish_run(stage, out, run)
     return Totals(

@@ -1,6 +1,7 @@
 """A paper's results as plain values. The fields of these classes are the schema of papers.jsonl."""
 
 import json
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -12,10 +13,16 @@ from spacy.tokens import Doc, Span
 
 from .. import extensions, store
 from ..errors import check_format
+from ..headings import kind_of
 from ..paper import Role
 from ..sentences import sentences
 
 FORMAT_VERSION = 1
+
+_AFTERTHOUGHT = re.compile(
+    r"\s*(?:(?:\w+ ){1,3}(?:also|further)|Also|Additionally|In addition|Moreover|Furthermore|However|Finally"
+    r"|(?:Further|Future|More|Larger) (?:\w+ )?(?:research|work|studies|trials))\b"
+)
 
 Status = Literal["matched", "weak", "abstract only"]
 
@@ -107,6 +114,12 @@ class Result:
         return sorted(found, key=lambda index: -(self.sentences[index].claim_score or 0))
 
     @property
+    def nearest_claim(self) -> int | None:
+        """The best-scoring sentence, to show where none reaches the threshold."""
+        scores = {index: sentence.claim_score for index, sentence in enumerate(self.sentences) if sentence.claim_score}
+        return max(scores, key=scores.__getitem__) if scores and self.has_text else None
+
+    @property
     def summary(self) -> list[int]:
         return [index for index, sentence in enumerate(self.sentences) if sentence.summary_reasons]
 
@@ -148,13 +161,12 @@ def describe(doc: Doc, matches: Mapping[int, str] | None = None) -> Result:
     """`matches` gives the id of the paper at hand for a reference's index."""
     paper = extensions.get_paper(doc)
     rows = [_sentence(span) for span in sentences(doc)]
-    claims = [index for index, row in enumerate(rows) if row.is_claim]
+    text = doc.text
     return Result(
         **{name: getattr(paper, name) for name in _METADATA},
-        # The authors chose what goes in the abstract, so its claims come before any in the body.
-        main_claim=max(claims, key=lambda i: (rows[i].role == "abstract", rows[i].claim_score or 0), default=None),
+        main_claim=_main_claim(rows, text),
         summary_text=extensions.get_summary_text(doc),
-        text=doc.text,
+        text=text,
         paragraphs=list(store.get(doc, "paragraphs", [0])),
         sentences=rows,
         references=[
@@ -184,6 +196,18 @@ def _sentence(span: Span) -> Sentence:
         _rounded(extensions.get_summary_score(span)),
         extensions.get_summary_reasons(span),
     )
+
+
+def _main_claim(rows: list[Sentence], text: str) -> int | None:
+    """A score says how sure it is that a sentence is a claim. Where the authors put it says how much it matters."""
+
+    def standing(index: int) -> tuple[bool, bool, bool, float]:
+        row = rows[index]
+        in_abstract, stands_alone = row.role == "abstract", not _AFTERTHOUGHT.match(text, row.start)
+        is_put_forward = stands_alone and (in_abstract or kind_of(row.section) == "conclusion")
+        return is_put_forward, in_abstract, stands_alone, row.claim_score or 0
+
+    return max((index for index, row in enumerate(rows) if row.is_claim), key=standing, default=None)
 
 
 def _citances(doc: Doc, rows: list[Sentence]) -> list[CitanceResult]:

@@ -27,7 +27,11 @@ def as_text(doc: Doc, *, width: int = 100) -> str:
     result = describe(doc)
     byline = " · ".join(str(part) for part in ("; ".join(result.authors), result.year, result.doi) if part)
     header = [wrap(line) for line in (result.title, byline) if line] + [wrap(note, "Note: ") for note in result.notes]
-    claims = [wrap(_quote(result, i), f"  {result.sentences[i].claim_score:.2f}  ") for i in result.claims]
+    shown, claims = result.claims, []
+    if not shown:
+        shown = [] if result.nearest_claim is None else [result.nearest_claim]
+        claims = ["  No sentence reads as a claim." + (" The nearest:" if shown else "")]
+    claims += [wrap(_quote(result, i), f"  {result.sentences[i].claim_score:.2f}  ") for i in shown]
     citances = []
     for citance in result.citances:
         citances.append(wrap(citance.text, "  - "))
@@ -36,7 +40,7 @@ def as_text(doc: Doc, *, width: int = 100) -> str:
             citances.append(wrap(f"{citance.status}, {best.score:.2f}: {_quote(result, best.sentence)}", "    -> "))
     blocks = [
         header,
-        ["Claims", *(claims or ["  No sentence reads as a claim."])],
+        ["Claims", *claims],
         ["Summary", wrap(result.summary_text, "  ")] if result.summary_text else [],
         ["Cited for", *citances] if citances else [],
     ]

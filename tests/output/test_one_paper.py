@@ -1,6 +1,8 @@
 import json
 from collections import Counter
 
+import pytest
+
 from spacy_claims import render
 from spacy_claims.output import as_json, as_text
 from spacy_claims.output.catalogue import Entry
@@ -13,6 +15,28 @@ def test_the_terminal_shows_claims_by_confidence_then_the_summary(garden):
     positions = [" ".join(text.split()).index(" ".join(words.split())) for words in order]
     assert positions == sorted(positions)
     assert max(map(len, text.splitlines())) <= 60
+
+
+@pytest.mark.parametrize(
+    ("claims", "main"),
+    [
+        ({"Hoes": 0.6, "We also": 0.9, "Rakes": 0.99}, "Hoes"),
+        ({"We also": 0.6, "Rakes": 0.99}, "We also"),
+        ({"We also": 0.9, "Tools": 0.6}, "Tools"),
+        ({"Rakes": 0.99, "Tools": 0.6}, "Tools"),
+    ],
+)
+def test_the_main_claim_is_the_one_that_the_authors_put_forward(garden, read, claims, main):
+    sections = [("Abstract", "Hoes work. We also dug."), ("Results", "Rakes broke."), ("Conclusion", "Tools matter.")]
+    paper = json.loads(as_json(garden.annotate(read.from_sections("Title", sections), claims=claims)))
+    assert paper["text"].startswith(main, paper["sentences"][paper["main_claim"]]["start"])
+
+
+def test_a_paper_with_no_claim_shows_the_nearest_sentence(garden, read):
+    doc = garden.annotate(read.from_sections("Title", [("Abstract", "We dug. Hoes may work.")]), claims={"Hoes": 0.3})
+    assert "The nearest:\n  0.30  Hoes may work." in as_text(doc)
+    assert 'class="score unsure">0.30' in render(doc)
+    assert json.loads(as_json(doc))["main_claim"] is None
 
 
 def test_text_cannot_drive_the_terminal(garden, read):

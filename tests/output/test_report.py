@@ -92,6 +92,7 @@ def test_a_citation_jumps_to_its_passage_and_back_returns(page, visit, garden, t
 
 def test_the_lists(page, visit):
     visit("#no-such-paper/3")
+    expect(page.get_by_text("No paper in this file has the address")).to_be_visible()
     page.get_by_role("link", name="1 worth a second look").click()
     expect(page.locator(".pair .quote")).to_have_text(
         ["Cover cools the soil [1]. Mulch cures blight [1-2].", "Yields rose by a tenth."]
@@ -155,11 +156,11 @@ def test_without_scripts_every_paper_can_be_read(browser, written):
 def test_a_long_list_with_no_citing_papers(page, visit, garden, read, tmp_path):
     docs = [read.from_sections(f"Paper {n}", [("Abstract", "It works.")]) for n in range(60)]
     for n, doc in enumerate(docs):
-        doc._.paper = replace(garden.annotate(doc, claims={"It": 0.9})._.paper, id=f"10.1000/{n}")
+        doc._.paper = replace(garden.annotate(doc, claims={"It": 0.3})._.paper, id=f"10.1000/{n}")
     write_results(tmp_path, docs)
     visit(folder=tmp_path)
     expect(page.locator("#overview")).to_contain_text("--citances FILE")
-    expect(page.locator("#papers > li")).to_have_count(50)
+    expect(page.locator("#papers > li", has_text="The nearest:")).to_have_count(50)
     page.get_by_role("button", name="Show more").click()
     page.get_by_role("link", name="Paper 59").click()
     expect(page.locator("#view h1")).to_have_text("Paper 59")

@@ -77,6 +77,8 @@ def _listing(paper: PaperView) -> dict[str, Any]:
         listing["citedFor"] = quote(next(iter(paper.cited)))
     if not result.has_text:
         listing["empty"] = True
+    elif not result.claims and result.nearest_claim is not None:
+        listing["nearest"] = quote(result.nearest_claim)
     return listing
 
 

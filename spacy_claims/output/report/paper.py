@@ -1,6 +1,6 @@
 """What the templates show of one paper."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
@@ -94,6 +94,10 @@ class PaperView:
         found = [Cited(i, citing_papers(item.citance for item in items), items) for i, items in matching.items()]
         found.sort(key=lambda cited: (-cited.papers, -weight[cited.sentence], cited.sentence))
         return {cited.sentence: cited for cited in found}
+
+    @property
+    def facets(self) -> list[tuple[str, int]]:
+        return Counter(facet for citance in self.result.citances for facet in citance.facets).most_common()
 
     @cached_property
     def doubted(self) -> set[int]:

@@ -73,8 +73,10 @@ function paperRow({ paper, claims }) {
     row.append(line);
   };
   for (const claim of claims) quote(claim, claim.score.toFixed(2), "score");
-  if (!claims.length) row.append(element("p", paper.empty ? "No abstract." : "No sentence reads as a claim.", "hint"));
-  const { citedFor } = paper;
+  const { citedFor, nearest, empty } = paper;
+  const none = empty ? "No abstract." : `No sentence reads as a claim.${nearest ? " The nearest:" : ""}`;
+  if (!claims.length) row.append(element("p", none, "hint"));
+  if (nearest) quote(nearest, nearest.score.toFixed(2), "score unsure");
   if (citedFor && !words.length && claims.every(({ n }) => n !== citedFor.n)) quote(citedFor, citedFor.cited, "count");
   return row;
 }
@@ -101,6 +103,7 @@ function route() {
   const wanted = address.replace(/(.)\/\d+$/, "$1");
   const source = wanted && $(`#views > [data-view="${CSS.escape(wanted)}"]`);
   const name = source ? wanted : "";
+  $("#lost").hidden = name === wanted;
   if (name !== shown) {
     shown = name;
     $("#view").innerHTML = source ? source.textContent : "";
