@@ -6,7 +6,7 @@ from thinc.api import Model
 from thinc.types import Floats2d, Ragged
 from torch.nn.utils.rnn import pad_sequence
 
-from ..claims.context import _from_ragged
+from ..claims.context import from_ragged
 from ..torch_layer import torch_layer
 
 
@@ -44,4 +44,4 @@ class _CRF(torch.nn.Module):
 @registry.architectures("spacy_claims.SentenceCRF.v1")
 def build_sentence_crf(*, input_width: int) -> Model[Ragged, Floats2d]:
     """A `context` that gives the logits itself, so its `head` is `noop.v1`. It learns from each marginal."""
-    return torch_layer(_CRF(input_width), _from_ragged, width=1)
+    return torch_layer(_CRF(input_width), from_ragged, width=1)

@@ -7,16 +7,18 @@ from typing import Any
 import numpy
 import spacy
 import torch
-from spacy.util import registry
+from spacy.util import minibatch, registry
 from spacy.vocab import Vocab
 from thinc.api import Dropout, Model, chain, to_numpy
 from thinc.types import Floats2d
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
+from torch.nn.functional import embedding
+from torch.nn.utils.rnn import pad_sequence
 
 from ..torch_layer import Opaque, Text, as_given, device_of, torch_layer
 
 _WORD = re.compile(r"\w+|\S")
 _WORD_BYTES = 20
+_LSTM_BATCH = 32
 _MAX_REMEMBERED = 50_000
 
 
@@ -95,7 +97,8 @@ class _BiLSTM(_WordEncoder):
         super().__init__(vectors, max_words)
         self.characters = torch.nn.Embedding(256, 16, padding_idx=0)
         self.spelling = torch.nn.Conv1d(16, character_width, 3)
-        self.lstm = torch.nn.LSTM(_vocab(vectors).vectors_length + character_width, width // 2, bidirectional=True)
+        inputs = _vocab(vectors).vectors_length + character_width
+        self.forwards, self.backwards = torch.nn.LSTM(inputs, width // 2), torch.nn.LSTM(inputs, width // 2)
 
     def embed(self, words: list[str]) -> torch.Tensor:
         spelt = b"".join(f" {w} ".encode(errors="replace")[:_WORD_BYTES].ljust(_WORD_BYTES, b"\0") for w in words)
@@ -104,10 +107,16 @@ class _BiLSTM(_WordEncoder):
         return torch.cat([super().embed(words), spelling], dim=1)
 
     def read(self, table: torch.Tensor, indices: torch.Tensor, lengths: list[int]) -> torch.Tensor:
-        # Packing the indices, not the vectors, spares a padded copy of the widest tensor.
-        packed = pack_padded_sequence(pad_sequence(indices.split(lengths)), lengths, enforce_sorted=False)
-        states, _ = self.lstm(packed._replace(data=table.index_select(0, packed.data)))
-        return pad_packed_sequence(states, padding_value=-1.0)[0].max(dim=0).values
+        # On a CPU, a packed sequence trains four times slower than padded batches of like length, one for each way.
+        sentences, pooled = indices.split(lengths), []
+        order = sorted(range(len(lengths)), key=lengths.__getitem__)
+        for rows in minibatch(order, _LSTM_BATCH):
+            forwards = pad_sequence([sentences[row] for row in rows], padding_value=-1)
+            backwards = pad_sequence([sentences[row].flip(0) for row in rows], padding_value=-1)
+            ways = ((self.forwards, forwards), (self.backwards, backwards))
+            states = torch.cat([lstm(embedding(words.clamp(min=0), table))[0] for lstm, words in ways], dim=2)
+            pooled.append(states.masked_fill(forwards[:, :, None] < 0, -1.0).max(dim=0).values)
+        return torch.cat(pooled)[torch.tensor(order).argsort()]
 
 
 def _with_dropout(module: _WordEncoder, width: int) -> Model[list[Text], Floats2d]:

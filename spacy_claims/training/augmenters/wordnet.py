@@ -67,7 +67,10 @@ def _wordnet() -> Any:
     try:
         wordnet.ensure_loaded()
     except LookupError as error:
-        raise LookupError("Synonyms need WordNet. Fetch it with: python -m nltk.downloader wordnet") from error
+        raise LookupError(
+            "NLTK did not load WordNet. Fetch it with: python -m nltk.downloader wordnet. "
+            "NLTK also refuses a copy that other accounts can write to, as conda-forge's nltk_data is."
+        ) from error
     return wordnet
 
 

@@ -31,13 +31,13 @@ def claims(workspace: Workspace, name: str, split: str, step: int = 1) -> Corpus
     return _written(workspace, f"{name}-{split}", READERS[name](workspace.data, split)[::step])
 
 
-def discourse(workspace: Workspace, limit: int | None) -> Corpus:
+def discourse(workspace: Workspace, limit: int | None, step: int = 1) -> Corpus:
     """PubMed-RCT where the user has it. Nothing trained here is bundled, so the stand-in may be non-commercial."""
     if (workspace.data / PUBMED_RCT).exists():
         abstracts = sources.pubmed_rct(workspace.data / PUBMED_RCT)
     else:
         abstracts = sources.structured_abstracts(workspace.data, non_commercial=True)
-    return _written(workspace, "discourse", islice(abstracts, limit))
+    return _written(workspace, "discourse", islice(abstracts, 0, limit, step))
 
 
 def _written(workspace: Workspace, name: str, given: Iterable[sources.Labelled]) -> Corpus:

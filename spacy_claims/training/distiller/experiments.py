@@ -22,7 +22,7 @@ from ..corpus import create_corpus
 from ..workspace import Workspace
 from . import corpora, variants
 from .corpora import Corpus
-from .variants import MODEL, Block, Budget
+from .variants import MODEL, TABLE, Block, Budget
 
 Row = dict[str, Any]
 
@@ -37,9 +37,11 @@ class Experiments:
         self.corpora = {
             (name, split): corpora.claims(workspace, name, split)
             for name in corpora.READERS
-            for split in ("train", "dev", "test")
+            for split in ("dev", "test")
         }
         self.discourse = corpora.discourse(workspace, budget.discourse_abstracts)
+        nlp = spacy.blank("en")
+        self._tests = {name: list(create_corpus(self.corpora[name, "test"].path)(nlp)) for name in corpora.READERS}
         self._common: Block = {}
         self._encoding_seconds: dict[Path, float] = {}
         if workspace.is_sample:
@@ -47,28 +49,30 @@ class Experiments:
             self._common["vars.vectors"] = corpora.write_random_vectors(self.discourse.texts, folder)
 
     def model(self, corpus: str, encoder: str, regime: str) -> Row:
-        train = self.corpora[corpus, "train"]
+        train = self._training_corpus(corpus, encoder)
         groups = [regime, encoder] if regime == "scratch" else [regime, "frozen", encoder]
-        settings = self._settings(self.encoders[encoder] | variants.REGIMES[regime], *groups)
+        settings = self._settings(self.encoders[encoder] | variants.REGIMES[regime], corpus, *groups)
         first = None
         if regime == "transfer":
-            first = self._pretrain(f"{encoder} transfer", settings, self.discourse)
+            step = self.budget.every_nth.get(encoder, 1)
+            discourse = corpora.discourse(self.workspace, self.budget.discourse_abstracts, step)
+            first = self._pretrain(f"{encoder} transfer", settings, discourse)
         elif regime == "contrastive":
             first = self._contrast(f"{corpus} {encoder}", settings, train, self.budget.views)
         return self._train(f"{corpus} {encoder} {regime}", settings, corpus, train, first)
 
     def crf(self, corpus: str) -> Row:
         """Starts from the same discourse weights as WC-BiLSTM's transfer, and tunes all of them."""
-        settings = self._settings(variants.REGIMES["transfer"], "transfer")
+        settings = self._settings(variants.REGIMES["transfer"], corpus, "transfer")
         first = self._pretrain(f"{variants.BEST_ENCODER} transfer", settings, self.discourse)
-        return self._train(f"{corpus} CRF", settings | variants.CRF, corpus, self.corpora[corpus, "train"], first)
+        return self._train(f"{corpus} CRF", settings | variants.CRF, corpus, self._training_corpus(corpus), first)
 
     def cue_phrases(self, corpus: str) -> Row:
         config = runner.load_config(self.config, variants.CUE_PHRASES)
         return self._score(spacy.util.load_model_from_config(config, auto_fill=True), corpus)
 
     def last_sentence(self, corpus: str) -> Row:
-        examples = self._examples(self.corpora[corpus, "test"])
+        examples = self._tests[corpus]
         for doc in (example.predicted for example in examples):
             spans = sentences(doc)
             store.put(doc, "claims", [(s.start_char, s.end_char, s is spans[-1], s is spans[-1]) for s in spans])
@@ -77,9 +81,13 @@ class Experiments:
     def augmented(self, views: tuple[str, ...]) -> Row:
         """WC-BiLSTM, contrastive, on SciCE."""
         name = " ".join(["augmented", *views])
-        train = corpora.claims(self.workspace, "SciCE", "train", self.budget.augmenter_table_step)
-        settings = self._settings({}, "contrastive", "frozen", "augmenter table")
+        train = self._training_corpus("SciCE", TABLE)
+        settings = self._settings({}, "contrastive", "frozen", TABLE)
         return self._train(name, settings, "SciCE", train, self._contrast(name, settings, train, views))
+
+    def _training_corpus(self, name: str, *groups: str) -> Corpus:
+        step = max(self.budget.every_nth.get(group, 1) for group in (name, *groups))
+        return corpora.claims(self.workspace, name, "train", step)
 
     def _settings(self, variant: Block, *groups: str) -> Block:
         settings = self._common | variant
@@ -111,7 +119,7 @@ class Experiments:
         settings = settings | paths
 
         def measure(folder: Path) -> Row:
-            encoding_seconds = self._encode_once(settings, train, dev)
+            encoding_seconds = self._encode_once(settings, train)
             began = time.process_time()
             nlp = runner.train(self.config, folder, copy.deepcopy(settings), gpu_id=self.workspace.gpu_id)
             seconds = time.process_time() - began + encoding_seconds
@@ -124,18 +132,17 @@ class Experiments:
 
         return self._remembered(name, settings, measure) | {"first_stage": first}
 
-    def _encode_once(self, settings: Block, *given: Corpus) -> float:
+    def _encode_once(self, settings: Block, corpus: Corpus) -> float:
         """A frozen transformer reads a corpus once for all rows, and each of them is charged for it."""
         if settings.get(f"{MODEL}.encoder.tune", True):
             return 0.0
-        config = runner.load_config(self.config, copy.deepcopy(settings))
-        encoder = registry.resolve({"encoder": spacy.util.dot_to_object(config, f"{MODEL}.encoder")})["encoder"]
-        for corpus in given:
-            if corpus.path not in self._encoding_seconds:
-                began = time.process_time()
-                encoder.initialize().predict(corpus.texts)
-                self._encoding_seconds[corpus.path] = time.process_time() - began
-        return sum(self._encoding_seconds[corpus.path] for corpus in given)
+        if corpus.path not in self._encoding_seconds:
+            config = runner.load_config(self.config, copy.deepcopy(settings))
+            encoder = registry.resolve({"encoder": spacy.util.dot_to_object(config, f"{MODEL}.encoder")})["encoder"]
+            began = time.process_time()
+            encoder.initialize().predict(corpus.texts)
+            self._encoding_seconds[corpus.path] = time.process_time() - began
+        return self._encoding_seconds[corpus.path]
 
     def _remembered(self, name: str, settings: Block, measure: Callable[[Path], Row]) -> Row:
         name, key = name.lower().replace(" ", "-"), (self.config.read_text("utf-8"), settings)
@@ -143,13 +150,9 @@ class Experiments:
         return runner.remembered(self.workspace.run("distiller", "rows"), name, key, partial(measure, folder))
 
     def _score(self, nlp: Language, corpus: str) -> Row:
-        examples = self._examples(self.corpora[corpus, "test"])
-        for example, doc in zip(examples, nlp.pipe([example.predicted for example in examples]), strict=True):
-            example.predicted = doc
-        return _figures(examples)
-
-    def _examples(self, corpus: Corpus) -> list[Example]:
-        return list(create_corpus(corpus.path)(spacy.blank("en")))
+        examples = self._tests[corpus]
+        docs = nlp.pipe(example.predicted for example in examples)
+        return _figures([Example(doc, example.reference) for doc, example in zip(docs, examples, strict=True)])
 
 
 def _prepare_augmenter(block: Block, texts: list[str]) -> None:

@@ -7,8 +7,8 @@ import numpy
 from ..runner import markdown_table
 from .experiments import Row
 
-_SCORES = ("claim_p", "claim_r", "claim_f", "claim_weighted_f")
-_SCORE_NAMES = ("Claim P", "Claim R", "Claim F1", "Weighted F1")
+_SCORES = ("claim_p", "claim_r", "claim_f", "claim_weighted_f", "claim_ap")
+_SCORE_NAMES = ("Claim P", "Claim R", "Claim F1", "Weighted F1", "Claim AP")
 _RESAMPLES = 2000
 
 
@@ -49,4 +49,5 @@ def errors(row: Row) -> str:
     tally, rates = Counter(count for count, _ in wrong), [count / length for count, length in wrong]
     columns = range(max(tally) + 1)
     table = markdown_table(("Wrong sentences", *map(str, columns)), [("Abstracts", *(tally[n] for n in columns))])
-    return f"{table}\nThe share of wrong sentences in an abstract is {numpy.mean(rates):.2f} on average, and at most {max(rates):.2f}.\n"
+    share = f"{numpy.mean(rates):.2f} on average, and at most {max(rates):.2f}"
+    return f"{table}\nThe share of wrong sentences in an abstract is {share}.\n"

@@ -25,6 +25,7 @@ CRF: Block = {
 
 SENTENCE_ENCODER = "Sentence encoder"
 BEST_ENCODER = "WC-BiLSTM"
+TABLE = "augmenter table"
 
 
 def encoders(name: str, revision: str | None) -> dict[str, Block]:
@@ -66,30 +67,43 @@ def augmentation(views: list[Block]) -> Block:
 
 @dataclass(frozen=True, kw_only=True)
 class Budget:
-    """Where a run departs from the paper's settings. `overrides` go by regime, by encoder, or to "all"."""
+    """Where a run departs from the paper's settings. Its groups are corpora, regimes, encoders, "frozen", the table and "all"."""
 
     name: str
     overrides: dict[str, Block] = field(default_factory=dict)
     views: tuple[str, ...] = ("WordNet", "WordNet")
     discourse_abstracts: int | None = None
     augmentations: tuple[tuple[str, ...], ...] = AUGMENTATIONS
-    augmenter_table_step: int = 1  # that table learns from every nth abstract
+    every_nth: dict[str, int] = field(default_factory=dict)  # groups that learn from only every nth abstract
 
 
 PAPER = Budget(name="paper")
 SMALL = Budget(
     name="small",
     overrides={
-        "all": {"training.max_epochs": 12, "training.patience": 96},
-        # A head on a frozen encoder gets as far in 8 epochs at this rate as in 50 at the paper's.
-        "frozen": {"training.optimizer.learn_rate": 0.01, "training.max_epochs": 6},
-        "transfer": {"pretraining.max_epochs": 3},
-        "contrastive": {"pretraining.max_epochs": 8},
+        # Smaller batches at a higher rate get further in a few epochs, at the same cost per epoch.
+        "all": {
+            "vars.batch_size": 64,
+            "vars.learn_rate": 0.003,
+            "corpora.dev.limit": 125,
+            "training.max_steps": 400,
+            "training.eval_frequency": 100,
+            "training.patience": 0,
+        },
+        "AbstRCT": {"training.max_steps": 200},
+        "frozen": {
+            "training.optimizer.learn_rate": 0.01,
+            "training.max_steps": 150,
+            "training.eval_frequency": 75,
+            "training.score_weights": {"claim_f": 0.5, "claim_ap": 0.5},  # F1 alone may prefer the untrained layer
+        },
+        "transfer": {"pretraining.max_epochs": 2},
+        "contrastive": {"pretraining.max_epochs": 3},
         SENTENCE_ENCODER: {f"{MODEL}.encoder.tune": False, f"{MODEL}.encoder.half_precision": True},
-        "augmenter table": {"vars.batch_size": 64, "training.eval_frequency": 20, "training.max_steps": 40},
+        TABLE: {"pretraining.max_epochs": 6, "training.max_steps": 40, "training.eval_frequency": 40},
     },
-    discourse_abstracts=1000,
-    augmenter_table_step=10,
+    discourse_abstracts=800,
+    every_nth={SENTENCE_ENCODER: 3, "AbstRCT": 2, TABLE: 10},
 )
 # Only deletion needs nothing downloaded.
 SAMPLE = Budget(
