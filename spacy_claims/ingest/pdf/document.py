@@ -85,12 +85,13 @@ def _paper(passages: list[Passage], furniture: list[Line], metadata: dict[str, s
     main, appendix, references, notes = take_references(rest, body, joiner)
     blocks = [Block(title, "title", pages=[(0, first_page)])] if title else []
     blocks += abstract_blocks(front.abstract, joiner) + body_blocks(main, appendix, body, joiner)
-    opening = [
-        passage for passage in passages if passage.page <= first_page and passage not in heading + front.abstract
-    ]
-    listed = {passage for passage in rest if passage.page <= first_page} - {*main, *appendix}
+    kept = {*passages} - {*heading, *front.abstract, *rest} | {
+        *main,
+        *appendix,
+    }  # a reference list has other papers' DOIs
+    opening = [passage for passage in passages if passage.page <= first_page and passage in kept]
     small_print = [line.text for line in furniture if line.page <= first_page + 2]
-    small_print += [joiner.text(p.lines) for p in opening if p not in listed and _is_small_print(p, body, front.before)]
+    small_print += [joiner.text(p.lines) for p in opening if _is_small_print(p, body, front.before)]
     arxiv = find_arxiv_id(stamp)
     return Paper(
         title=title or None,

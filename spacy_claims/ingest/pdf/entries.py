@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from statistics import median
 
 from .lines import Line
 from .passages import ends_sentence
@@ -40,7 +41,7 @@ def without_label(text: str) -> str:
 
 
 def _numbered(lines: list[Line]) -> list[tuple[str, list[Line]]]:
-    """The longest chain of lines whose numbers count up, so that a page number at the start of a line is passed over."""
+    """The longest chain of lines whose numbers count up, which passes over a page number that starts a line."""
     chains: dict[tuple[int, str], tuple[float, list[int]]] = {}  # by their last number and its punctuation
     for at, line in enumerate(lines):
         if (number := number_of(line)) is None or number > _HIGHEST_NUMBER:
@@ -91,7 +92,8 @@ def _by_indentation(lines: list[Line], guesses: list[bool]) -> list[bool | None]
     indents: list[bool | None] = []
     for start, end in pairwise(edges):
         margin = min(line.left for line in lines[start:end])
-        indented = [line.left - margin > 0.4 * line.size for line in lines[start:end]]
+        depth = median([offset for line in lines[start:end] if (offset := line.left - margin) > 0.4 * line.size] or [0])
+        indented = [line.left - margin > max(0.4 * line.size, 0.6 * depth) for line in lines[start:end]]
         indents += indented if any(indented) else [None] * len(indented)
     if indents.count(True) < 0.15 * len(lines):
         return []

@@ -53,20 +53,25 @@ def _counts_lines(stack: list[Word], words: list[Word], *, expected: bool) -> bo
 
 
 def split_furniture(pages: list[list[Line]]) -> tuple[list[list[Line]], list[Line]]:
-    """Each page's own lines, and the outermost lines that recur from page to page or are a bare number."""
-    outer = [_outermost(lines, _OUTER_ROWS) for lines in pages]
-    seen = Counter(key for lines in outer for key in {_key(line) for line in lines})
-    needed = 2 if len(pages) <= 6 else 3
+    """Each page's own lines, without page numbers, and the outermost lines that recur from page to page."""
+    outer = [line for lines in pages for line in _outermost(lines, _OUTER_ROWS)]
+    seen_on = defaultdict(set)
+    for line in outer:
+        seen_on[_key(line)].add(line.page)
 
     def recurs(line: Line) -> bool:
+        """A running head is also on a page nearby, unlike a heading that every chapter has."""
         letters, place, size = _key(line)
-        return sum(seen[letters, place + offset, size] for offset in (-1, 0, 1)) >= needed and len(letters) > 2
+        numbers = [seen_on[letters, place + offset, size] for offset in (-1, 0, 1)]
+        nearby = any(line.page + step in found for found in numbers for step in (-2, -1, 1, 2))
+        return len(letters) > 2 and nearby and sum(map(len, numbers)) >= (2 if len(pages) <= 6 else 3)
 
-    furniture = [line for lines in outer for line in lines if recurs(line)]
-    known = set(furniture)
-    pages = [[line for line in lines if line not in known] for lines in pages]
-    numbers = {line for lines in pages for line in _outermost(lines, 1) if _PAGE_NUMBER.fullmatch(line.text)}
-    return [[line for line in lines if line not in numbers] for lines in pages], furniture
+    furniture = [line for line in outer if recurs(line)]
+    dropped = set(furniture)
+    for lines in pages:
+        own = [line for line in lines if line not in dropped]
+        dropped.update(line for line in _outermost(own, 1) if _PAGE_NUMBER.fullmatch(line.text))
+    return [[line for line in lines if line not in dropped] for lines in pages], furniture
 
 
 def _outermost(lines: list[Line], count: int) -> list[Line]:

@@ -7,7 +7,7 @@ from .extraction import Word
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _TIDY = {
-    **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x200B, 0xFEFF, 0xFFFD, 0xFFFF]),
+    **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0xAD, 0x200B, 0xFEFF, 0xFFFD, 0xFFFF]),
     **dict.fromkeys([*range(0x2000, 0x200B), 0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000], " "),
     **dict.fromkeys([0x2010, 0x2011], "-"),
     **_LIGATURES,
@@ -35,10 +35,12 @@ def decoded(words: list[Word]) -> list[Word]:
             text = text.translate(tex)
         elif "Adv" in word.font:
             text = _ADVENT.get(text, text)
+        if text.endswith("\xad"):  # a soft hyphen shows only at the end of a line
+            text += "-"
         text = text.translate(_TIDY)
         spaced = spaced or word.spaced or text.startswith(" ")
         if text.strip():
-            result.append(word._replace(text=" ".join(text.split()), spaced=spaced))
+            result.append(word._replace(text=" ".join(text.split()), size=max(word.size, 1), spaced=spaced))
             spaced = text.endswith(" ")
     return result
 

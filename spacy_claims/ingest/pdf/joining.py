@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from ...paper import Block, Role
 from .lines import Line
 
-_SOFT_HYPHEN = "\xad"
 _COMPOUND = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _ADDRESS = re.compile(r"https?:|www\.|\b10\.\d{4,9}/|\b10\.$")
 # Halves that are words in their own right, and still more often the parts of one.
@@ -38,11 +38,11 @@ class Joiner:
         broken = False
         for line in lines:
             words = _COMPOUND.findall(line.text.lower())[broken:]
-            broken = line.text.endswith(("-", _SOFT_HYPHEN))
+            broken = line.text.endswith("-")
             for word in words[: -1 if broken else None]:
                 parts = word.split("-")
                 self.spellings.update(parts)
-                self.spellings.update(f"{a}-{b}" for a, b in zip(parts, parts[1:], strict=False))
+                self.spellings.update(f"{a}-{b}" for a, b in pairwise(parts))
 
     def text(self, lines: Iterable[Line]) -> str:
         return self.block(lines, "body", None).text
@@ -54,21 +54,20 @@ class Joiner:
                 mended = self._line_end(pieces[-1], line.text)
                 length += len(mended) - len(pieces[-1])
                 pieces[-1] = mended
+                if block.superscripts and block.superscripts[-1][1] > length:  # it ended in the hyphen
+                    block.superscripts[-1] = block.superscripts[-1][0], length
             if not block.pages or block.pages[-1][1] != line.page:
                 block.pages.append((length, line.page))
             for start, end in line.superscripts:
-                start, end = (at - line.text.count(_SOFT_HYPHEN, 0, at) for at in (start, end))
                 goes_on = start == 0 and block.superscripts and block.superscripts[-1][1] >= length - 1
                 block.superscripts.append((block.superscripts.pop()[0] if goes_on else length + start, length + end))
-            pieces.append(line.text[:-1].replace(_SOFT_HYPHEN, "") + line.text[-1:])
+            pieces.append(line.text)
             length += len(pieces[-1])
-        block.text = "".join(pieces).removesuffix(_SOFT_HYPHEN)
+        block.text = "".join(pieces)
         return block
 
     def _line_end(self, text: str, following: str) -> str:
         last = text.rpartition(" ")[2]
-        if last.endswith(_SOFT_HYPHEN):
-            return text[:-1]
         if _ADDRESS.search(last):
             cut = last[-1] in "/-_=:" or following[0] in "/." or (last[-1] == "." and not following[0].isupper())
             return text if cut else text + " "
@@ -76,11 +75,7 @@ class Joiner:
             return text + " "
         if last[-1] != "-" or not last[-2].isalpha() or not (after := _COMPOUND.match(following)):
             return text
-        if (
-            after[0] in ("and", "or", "to")
-            and not self.spellings[last[:-1].lower() + after[0]]
-            and self.spellings[last[:-1].lower()]
-        ):
+        if after[0] == "and" or (after[0] in ("or", "to") and "-" in following[:25].rstrip("-")):
             return text + " "  # "short- and long-term"
         return text if self._is_compound(_COMPOUND.findall(last)[-1], after[0]) else text[:-1]
 

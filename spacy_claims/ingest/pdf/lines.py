@@ -110,7 +110,7 @@ def _rows(words: list[Word]) -> list[Row]:
 
 
 def _cut_at_gutters(rows: list[Row]) -> list[Row]:
-    """Some files draw straight across their columns. Many rows then have one gap, at the same place, in running text."""
+    """Some files draw straight across their columns. Many rows of running text then have a gap at one place."""
     votes: Counter[int] = Counter()
     for row in rows:
         gaps = [at for at in range(1, len(row)) if row[at].left - row[at - 1].right > 0.9 * row[at].size]

@@ -130,11 +130,8 @@ def _read_page(page: pypdfium2.PdfPage) -> dict[str, Any]:
     directions = Counter(turns for turns, _ in words if turns >= 0)
     upright = max(directions, key=directions.__getitem__, default=0)
     left, bottom, right, top = page.get_bbox()
-    start, height = [(-top, top - bottom), (left, right - left), (bottom, top - bottom), (-right, right - left)][
-        upright
-    ]
+    start = [-top, left, bottom, -right][upright]
     return {
-        "height": height,
         "words": [[*word[:3], round(word[3] - start, 1), *word[4:]] for turns, word in words if turns == upright],
         "sideways": "".join(" " * word[-1] + word[0] for turns, word in words if turns != upright),
     }
@@ -160,7 +157,7 @@ def _read(path: str, max_pages: int, max_characters: int) -> Iterator[dict[str, 
             with closing(document[number]) as page:
                 content = _read_page(page)
         except pypdfium2.PdfiumError:
-            content = {"height": 0, "words": [], "sideways": ""}
+            content = {"words": [], "sideways": ""}
         characters += len(content["sideways"]) + sum(len(word[0]) for word in content["words"])
         if characters > max_characters:
             yield {"error": "characters"}
