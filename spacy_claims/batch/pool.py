@@ -3,12 +3,14 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
+from multiprocessing.connection import wait as wait_for
 
 import torch
 from joblib import cpu_count
@@ -32,6 +34,10 @@ def process_pool(workers: int) -> Iterator[Runner]:
     idle = [start() for _ in range(workers)]
     busy: dict[Future[Outcome], ProcessPoolExecutor] = {}
 
+    def submit(executor: ProcessPoolExecutor, step: Step, batch: list[Job]) -> None:
+        with _interrupts_held():
+            busy[executor.submit(step, batch)] = executor
+
     def collect() -> Iterator[Outcome]:
         for future in wait(busy, return_when=FIRST_COMPLETED).done:
             idle.append(busy.pop(future))
@@ -44,11 +50,9 @@ def process_pool(workers: int) -> Iterator[Runner]:
                 yield from collect()
             executor = idle.pop()
             try:
-                future = executor.submit(step, batch)
+                submit(executor, step, batch)
             except BrokenProcessPool:
-                executor = start()
-                future = executor.submit(step, batch)
-            busy[future] = executor
+                submit(start(), step, batch)
         while busy:
             yield from collect()
 
@@ -58,6 +62,19 @@ def process_pool(workers: int) -> Iterator[Runner]:
         our_end.close()
         for executor in (*idle, *busy.values()):
             executor.shutdown()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker started here inherits the mask, which covers the seconds of importing before `_prepare_worker`."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def limit_threads(threads: int) -> None:
@@ -74,5 +91,5 @@ def _prepare_worker(threads: int, lifeline: Connection) -> None:
 
 def _end_with_parent(lifeline: Connection) -> None:
     """The pipe closes when the run ends or is killed. An executor's workers would otherwise wait for ever."""
-    lifeline.poll(None)
+    wait_for([lifeline])
     os._exit(0)

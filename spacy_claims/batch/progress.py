@@ -19,6 +19,7 @@ def progress(label: str, items: Iterable[Any] | None = None, *, total: int, done
         initial=done,
         bar_format=_FORMAT if in_terminal else _FORMAT + "\n",
         mininterval=0.2 if in_terminal else 30,
+        maxinterval=30,
         delay=0 if in_terminal else 30,
         smoothing=0,
         leave=not in_terminal,

@@ -95,8 +95,9 @@ def papers():
 
 
 @pytest.fixture
-def export():
-    """Writes made-up records, titled "Trial 0" and so on. Two hundred make a batch."""
+def export(monkeypatch):
+    """Writes made-up records, titled "Trial 0" and so on. Four make a batch."""
+    monkeypatch.setattr("spacy_claims.batch.analysis.BATCH_CHARACTERS", 2000)
 
     def write(records):
         with Path("export.csv").open("w", newline="") as file:

@@ -30,10 +30,10 @@ def address(trap, monkeypatch):
 
 def test_ray_gives_the_same_files_though_an_actor_is_killed(claims, papers, export, trap, results, address):
     (papers / "empty.pdf").touch()
-    command = ["analyse", papers, export(430), *trap.options, "-o"]
+    command = ["analyse", papers, export(14), *trap.options, "-o"]
     claims(*command, "alone")
     trap.seen()
-    trap.cue("Trial 429", "die")
+    trap.cue("Trial 5", "die")
     claims(*command, "out", "--ray", address)
     actors = {sighting.pid for sighting in trap.seen()}
     assert trap.has_sprung() and len(actors) == 2 and os.getpid() not in actors

@@ -13,6 +13,11 @@ from joblib import cpu_count
 from spacy_claims.batch.cache import open_cache
 from spacy_claims.batch.jobs import Job, Outcome, Work
 
+SPACY_WITH_SMALL_BATCHES = """
+import spacy.cli, spacy_claims.batch.analysis
+spacy_claims.batch.analysis.BATCH_CHARACTERS = 2000
+spacy.cli.setup_cli()
+"""
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
 
@@ -41,10 +46,10 @@ def test_a_job_that_kills_its_worker_costs_that_job_only(tmp_path):
 def test_workers_give_the_same_files_though_one_is_killed(claims, papers, export, trap, results, monkeypatch):
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)  # which would hide a worker that takes every core
     monkeypatch.delenv("MKL_NUM_THREADS", raising=False)
-    command = ["analyse", papers, export(230), *trap.options, "-o"]
+    command = ["analyse", papers, export(14), *trap.options, "-o"]
     claims(*command, "alone")
     trap.seen()
-    trap.cue("Trial 100", "die")
+    trap.cue("Trial 5", "die")
     claims(*command, "out", "--workers", 2)
     seen = trap.seen()
     assert trap.has_sprung() and os.getpid() not in {sighting.pid for sighting in seen}
@@ -55,10 +60,10 @@ def test_workers_give_the_same_files_though_one_is_killed(claims, papers, export
 @posix_only
 @pytest.mark.parametrize(("how", "status"), [("ctrl-c", 130), ("kill -9", -9)])
 def test_a_stopped_run_leaves_no_worker_and_goes_on(claims, export, trap, results, how, status):
-    command = ["analyse", str(export(601)), *trap.options, "--preset", "fast", "-o"]
-    trap.cue("Trial 600", "hang")  # the fourth batch, which two workers reach only after two are kept
+    command = ["analyse", str(export(13)), *trap.options, "--preset", "fast", "-o"]
+    trap.cue("Trial 12", "hang")  # the fourth batch, which two workers reach only after two are kept
     process = subprocess.Popen(
-        [sys.executable, "-m", "spacy", "claims", *command, "out", "--workers", "2"],
+        [sys.executable, "-c", SPACY_WITH_SMALL_BATCHES, "claims", *command, "out", "--workers", "2"],
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
@@ -76,6 +81,6 @@ def test_a_stopped_run_leaves_no_worker_and_goes_on(claims, export, trap, result
     assert process.returncode == status and "Traceback" not in said
     assert not results("out")
     resumed = claims(*command, "out").stdout
-    assert "reused 400 papers" in resumed or "reused 600 papers" in resumed
+    assert "reused 8 papers" in resumed or "reused 12 papers" in resumed
     claims(*command, "unbroken")
     assert results("out") == results("unbroken")
