@@ -111,10 +111,10 @@ def _name(contributor: Element) -> str:
 def _reference(entry: Element) -> Reference:
     citation = next(entry.iter(*_CITATIONS), entry)
     pieces = list(citation.itertext())
+    has_punctuation = citation.tag == "mixed-citation" and any((child.tail or "").strip() for child in citation)
     # A mixed citation brings its own punctuation, though often no space between the parts of a name.
     for name in citation.iter("surname", "given-names", "name", "etal"):
         name.tail = name.tail or " "
-    has_punctuation = citation.tag == "mixed-citation" and any(child.tail for child in citation)
     text = text_of(citation) if has_punctuation else collapse(" ".join(pieces))
     text = re.sub(r"(?<=\() | (?=[,.:;)])", "", text)
     people = citation.xpath(".//surname[not(ancestor::person-group[@person-group-type='editor'])] | .//collab")

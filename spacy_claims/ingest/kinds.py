@@ -40,13 +40,15 @@ _XML_KINDS = {
     **dict.fromkeys(("article", "pmc-articleset", "OAI-PMH"), "jats"),
     **dict.fromkeys(("PubmedArticleSet", "PubmedArticle"), "pubmed-xml"),
 }
+_HAS_CELL = r'(?=(?:.*[\t,;])?"?(?:{})"?(?:[\t,;]|$))'
 _SIGNATURES = [
     ("latex", r"^[ \t]*\\(?:documentclass|begin\{document\})"),
     ("ris", r"^TY[ \t]{1,3}- ?\w"),
     ("medline", r"^PMID- ?\d"),
     ("wos", r"\A\s*FN .*\s+VR |^PT [A-Z] *\n+(?:AU|AN|TI) "),
     ("bibtex", r"^[ \t]*@\w+[ \t]*[{(][^\n=,]{0,200}(?:,\s*[\w-]+\s*)?="),
-    ("table", r'\A\s*(?:\[\s*)?\{\s*"|(?:^|\t)"?(?:TI|(?i:title|abstract))"?\t|\t"?(?i:title|abstract)"?$'),
+    ("table", r'\A\s*(?:\[\s*)?\{\s*"'),
+    ("table", "^" + _HAS_CELL.format(r"TI|(?i:(?:\w+ )?title)") + _HAS_CELL.format("AB|(?i:abstract(?: note)?)")),
 ]
 
 

@@ -60,8 +60,7 @@ def _kind(block: Block) -> Kind | None:
 
 
 def _opens_abstract(block: Block) -> bool:
-    is_named = _kind(block) == "abstract" or block.text.lower() == "summary"
-    return is_named or block.role == "abstract" or bool(RUN_IN_ABSTRACT.match(block.text))
+    return _kind(block) == "abstract" or block.role == "abstract" or bool(RUN_IN_ABSTRACT.match(block.text))
 
 
 def _is_title(block: Block) -> bool:
@@ -76,6 +75,9 @@ def _abstract_range(parts: list[Part]) -> tuple[int, int]:
     blocks = [part.block for part in parts]
     front = takewhile(lambda block: _kind(block) != "introduction" or len(block.text) > 20, blocks[:_ABSTRACT_WITHIN])
     start = next((at for at, block in enumerate(front) if _opens_abstract(block)), None)
+    first_heading = next((at for at, block in enumerate(blocks[:10]) if block.role == "heading"), None)
+    if start is None and first_heading is not None and blocks[first_heading].text.lower() == "summary":
+        start = first_heading if len(blocks) > first_heading + 3 else None  # one that comes last is a conclusion
     if start is None:
         # As with a plain string, a short text with no headings counts as an abstract.
         return (0, len(blocks)) if _fits(blocks) and all(block.role == "body" for block in blocks) else (0, 0)

@@ -90,6 +90,8 @@ def test_a_file_past_the_limit_is_refused(salvage, monkeypatch):
 
 def test_content_wins_over_the_name(paper):
     assert paper("a.txt", ARTICLE).reader == "jats"
+    assert paper("a.txt", "Year,Title,Abstract\n2011,Rye,It grew.").reader == "table"
+    assert paper("a.txt", "Title\tRye\n\tAbstract\nIt grew.").reader == "text"
     assert paper("a.csv", "TY  - JOUR\nTI  - Rye\nER  - \n").reader == "ris"
 
 

@@ -68,6 +68,14 @@ def test_a_table_of_contents_does_not_end_the_body(paper):
     assert (roles["It rains."], roles["Flat."]) == ("body", "back")
 
 
+@pytest.mark.parametrize(("at", "role"), [(0, "abstract"), (2, "body")])
+def test_a_summary_is_the_abstract_only_where_it_comes_first(paper, at, role):
+    sections = ["Methods\n\nWe sowed.", "Results\n\nIt grew."]
+    sections.insert(at, "Summary\n\nAll is well.")
+    roles = {block.text: block.role for block in paper("a.txt", "\n\n".join(["Moss", *sections])).blocks}
+    assert (roles["All is well."], roles["We sowed."]) == (role, "body")
+
+
 def test_a_numbered_list_opens_no_section(paper):
     found = paper("a.txt", "3 Trays\n\nDo this.\n\n1. Fill them\n\n2. Wait\n\nThen weigh.\n\n4 Roofs\n\nClimb.")
     assert [block.section for block in found.blocks if block.role == "body"] == ["3 Trays", "3 Trays", "4 Roofs"]

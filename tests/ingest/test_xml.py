@@ -63,6 +63,12 @@ def test_jats_metadata(paper):
     assert (first.text, second.text) == ("Bexley T Snails 2009 10.5555/s", "Dunmore R. Tides. 2015.")
 
 
+def test_a_mixed_citation_without_punctuation_keeps_its_words_apart(paper):
+    citation = "<mixed-citation><name><surname>Cole</surname></name><source>Nails</source><year>2001</year>"
+    xml = f"<article><body><p>Hi.</p></body><back><ref-list><ref>{citation}</mixed-citation></ref></ref-list></back>"
+    assert paper("a.xml", xml + "</article>").references[0].text == "Cole Nails 2001"
+
+
 def test_a_set_of_articles_gives_each_its_own_id(papers):
     articles = "".join(f"<article><body><p>Pond {name} froze.</p></body></article>" for name in "AB")
     first, second = papers("set.xml", f"<pmc-articleset>{articles}</pmc-articleset>")
