@@ -1,6 +1,7 @@
 """Which sentences of a paper each of its citances refers to: Task 1 of CL-SciSumm."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,9 +14,10 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate, to_numpy
 
 from .. import store
+from ..ml.links.facets import SENTENCES, Reading
 from ..ml.links.network import Ratings
 from ..ml.links.search import Search
-from ..ml.links.targets import facet_targets, pair_targets, training_search
+from ..ml.links.targets import Answers, facet_lessons, pair_targets, training_search
 from ..paper import FACETS
 from ..sentences import set_boundaries
 from .base import PresetPipe
@@ -69,20 +71,19 @@ class CitedSpanLinker(PresetPipe):
     def rank(self, searches: list[Search]) -> list[list[Ranking]]:
         if not any(search.queries for search in searches):
             return [[] for _ in searches]
-        ratings = self.load().model.predict(searches)
-        scores, pair, citance = _sigmoid(ratings.pairs), 0, 0
-        facets = None if ratings.facets is None else _sigmoid(ratings.facets)
-        rankings: list[list[Ranking]] = []
-        for search, shortlist in zip(searches, ratings.shortlists, strict=True):
-            rankings.append([])
-            for picks in shortlist.picks:
-                own = scores[pair : pair + len(picks)]
-                order = numpy.argsort(-own, kind="stable")[: self.max_links]
-                offsets = [search.offsets[i] for i in picks[order]]
-                own_facets = None if facets is None else facets[citance]
-                rankings[-1].append(Ranking(offsets, own[order], own_facets, search.abstract_only))
-                pair, citance = pair + len(picks), citance + 1
-        return rankings
+        papers = _sort(self.load().model.predict(searches))
+        readings = [reading for paper in papers for reading, _, _ in paper]
+        has_facets = self.model.has_ref("facets")
+        facets = iter(_sigmoid(self.model.get_ref("facets").predict(readings))) if has_facets else repeat(None)
+        return [
+            [
+                Ranking(
+                    [search.offsets[i] for i in picks[: self.max_links]], scores, next(facets), search.abstract_only
+                )
+                for _, picks, scores in paper
+            ]
+            for search, paper in zip(searches, papers, strict=True)
+        ]
 
     def set_annotations(self, docs: Iterable[Doc], rankings: Sequence[list[Ranking]]) -> None:
         for doc, own in zip(docs, rankings, strict=True):
@@ -130,28 +131,62 @@ class CitedSpanLinker(PresetPipe):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         losses = {} if losses is None else losses
-        labelled = [example for example in examples if store.get(example.reference, "links", key=store.GOLD_KEY)]
+        labelled = [example for example in examples if _answers(example)]
         set_dropout_rate(self.load().model, drop)
         ratings, backprop = self.model.begin_update([training_search(example) for example in labelled])
         loss, gradient = self.get_loss(labelled, ratings)
         backprop(gradient)
+        if self.model.has_ref("facets"):
+            loss += self._update_facets(labelled, ratings)
         if sgd:
             self.finish_update(sgd)
         losses[self.name] = losses.get(self.name, 0.0) + loss
         return losses
 
-    def get_loss(self, examples: Iterable[Example], ratings: Ratings) -> tuple[float, Ratings]:
-        """Cross-entropy of pairs and of facets, summed. What no annotator answered has no gradient."""
-        answers = [store.get(example.reference, "links", key=store.GOLD_KEY) for example in examples]
-        loss, gradients = 0.0, []
-        for logits, make_targets in ((ratings.pairs, pair_targets), (ratings.facets, facet_targets)):
-            if logits is None or not len(logits):
-                gradients.append(logits)
-                continue
-            targets = numpy.concatenate(list(map(make_targets, ratings.shortlists, answers)))
-            loss += float(numpy.nansum(numpy.logaddexp(0, to_numpy(logits)) - targets * to_numpy(logits)))
-            gradients.append(self.model.ops.asarray(numpy.nan_to_num(_sigmoid(logits) - targets), dtype="float32"))
-        return loss, Ratings(ratings.shortlists, *gradients)
+    def get_loss(self, examples: Iterable[Example], ratings: Ratings) -> tuple[float, Any]:
+        targets = map(pair_targets, ratings.shortlists, map(_answers, examples))
+        return self._cross_entropy(ratings.logits, numpy.concatenate([[], *targets]))
+
+    def _update_facets(self, examples: Sequence[Example], ratings: Ratings) -> float:
+        lessons = [
+            lesson
+            for example, paper in zip(examples, _sort(ratings), strict=True)
+            for lesson in facet_lessons([reading for reading, _, _ in paper], _answers(example))
+        ]
+        if not lessons:
+            return 0.0
+        readings, targets, weights = zip(*lessons, strict=True)
+        logits, backprop = self.model.get_ref("facets").begin_update(list(readings))
+        loss, gradient = self._cross_entropy(logits, numpy.array(targets), numpy.array(weights)[:, None])
+        backprop(gradient)
+        return loss
+
+    def _cross_entropy(self, logits: Any, targets: numpy.ndarray, weights: Any = 1.0) -> tuple[float, Any]:
+        """Summed. What no annotator answered has no gradient."""
+        loss = numpy.nansum(weights * (numpy.logaddexp(0, to_numpy(logits)) - targets * to_numpy(logits)))
+        gradient = weights * numpy.nan_to_num(_sigmoid(logits) - targets)
+        return float(loss), self.model.ops.asarray(gradient, dtype="float32")
+
+
+def _answers(example: Example) -> Answers:
+    return store.get(example.reference, "links", key=store.GOLD_KEY)
+
+
+def _sort(ratings: Ratings) -> list[list[tuple[Reading, list[int], numpy.ndarray]]]:
+    """For each citance of each paper: what it seems to mean, and its candidates and their scores, the best first."""
+    papers, start, everything = [], 0, _sigmoid(ratings.logits)
+    for shortlist in ratings.shortlists:
+        scores = everything[start : start + shortlist.picks.size].reshape(shortlist.picks.shape)
+        start += shortlist.picks.size
+        order = numpy.argsort(-scores, axis=1, kind="stable")
+        picks, scores = (
+            numpy.take_along_axis(shortlist.picks, order, 1).tolist(),
+            numpy.take_along_axis(scores, order, 1),
+        )
+        shares = scores[:, :SENTENCES] / scores[:, :SENTENCES].sum(axis=1, keepdims=True).clip(min=1e-30)
+        best = [dict(zip(*row, strict=False)) for row in zip(picks, shares.tolist(), strict=True)]
+        papers.append([(Reading(shortlist, i, best[i]), picks[i], scores[i]) for i in range(len(picks))])
+    return papers
 
 
 def _sigmoid(logits: Any) -> numpy.ndarray:

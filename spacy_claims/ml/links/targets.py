@@ -1,7 +1,7 @@
-"""Examples as a linker's inputs and targets. A target is the share of annotators who chose it, or NaN if none answered."""
+"""Examples as a linker's inputs and targets."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -12,11 +12,13 @@ from spacy.training import Example
 
 from ... import store
 from ...paper import FACETS
+from .facets import Reading
 from .features import make_claim_features
 from .search import Search, Shortlist
 
 Answers = Sequence[Sequence[Any]]  # the gold field "links": (citance index, offsets of sentences, facets)
 
+_WITHOUT_PAPER = 0.3  # the corpora of citances and abstracts know only some of the facets
 _INPUTS = ("citances", "roles", "sections")
 # By the reference Doc, since `nlp.update` copies the predicted one at every step.
 _searches: WeakKeyDictionary[Doc, tuple[list[Any], Search]] = WeakKeyDictionary()
@@ -54,22 +56,22 @@ def overlapping(sentences: Sequence[tuple[int, int]], spans: Iterable[Sequence[i
 
 
 def pair_targets(shortlist: Shortlist, answers: Answers) -> numpy.ndarray:
+    """For each pick, the share of annotators who chose it, or NaN if none answered its citance."""
     chosen, answered = numpy.zeros(shortlist.picks.shape), numpy.zeros(len(shortlist.picks))
     for citance, spans, _ in answers:
         answered[citance] += 1
         for sentence in overlapping(shortlist.search.offsets, spans):
             chosen[citance] += shortlist.picks[citance] == sentence
-    return _shares(chosen, answered).ravel()
+    return (chosen / numpy.where(answered, answered, numpy.nan)[:, None]).ravel()
 
 
-def facet_targets(shortlist: Shortlist, answers: Answers) -> numpy.ndarray:
-    chosen, answered = numpy.zeros((len(shortlist.picks), len(FACETS))), numpy.zeros(len(shortlist.picks))
-    for citance, _, facets in answers:
-        answered[citance] += bool(facets)
-        for facet in facets:
-            chosen[citance, FACETS.index(facet)] += 1
-    return _shares(chosen, answered)
-
-
-def _shares(chosen: numpy.ndarray, answered: numpy.ndarray) -> numpy.ndarray:
-    return chosen / numpy.where(answered, answered, numpy.nan)[:, None]
+def facet_lessons(readings: Sequence[Reading], answers: Answers) -> Iterator[tuple[Reading, list[bool], float]]:
+    """(input, targets, weight) for each answer that names facets: once as the linker reads the citance and, in
+    a whole paper, once with the sentences that the annotator chose."""
+    for citance, spans, facets in answers:
+        if facets:
+            reading, targets = readings[citance], [facet in facets for facet in FACETS]
+            search = reading.shortlist.search
+            yield reading, targets, _WITHOUT_PAPER if search.abstract_only else 1.0
+            if not search.abstract_only and (cited := sorted(overlapping(search.offsets, spans))):
+                yield reading._replace(sentences=dict.fromkeys(cited, 1 / len(cited))), targets, 1.0

@@ -25,7 +25,7 @@ from .folds import NAME, assign_folds, fit, linker_of, new_pipeline, paper_id, r
 
 FEATURES = f"components.{NAME}.model.scorer.features"
 FALSE_ALARMS = {"paper": 0.1, "abstract": 0.05}  # the share of true citances that may be flagged
-FACET_SURPLUS = 1.15  # each facet is given this much more often than annotators gave it
+FACET_SURPLUS = 1.18  # each facet is given this much more often than annotators gave it
 
 
 def overrides(workspace: Workspace, preset: str) -> dict[str, Any]:
