@@ -67,7 +67,7 @@ def augmentation(views: list[Block]) -> Block:
 
 @dataclass(frozen=True, kw_only=True)
 class Budget:
-    """Where a run departs from the paper's settings. Its groups are corpora, regimes, encoders, "frozen", the table and "all"."""
+    """Where a run departs from the paper. A group is a corpus, a regime, an encoder, "frozen", TABLE or "all"."""
 
     name: str
     overrides: dict[str, Block] = field(default_factory=dict)
