@@ -131,3 +131,14 @@ def test_sections_follow_the_top_level_headings(sheet):
     found = [(block.section, block.role) for block in sheet.read().blocks if block.role in ("body", "back")]
     body = ["Introduction", "Methods", "Methods", "Methods", "What we saw", "Discussion"]
     assert found == [*((section, "body") for section in body), ("Acknowledgements", "back")]
+
+
+def test_a_footnotes_mark_goes_and_other_superscripts_stay(sheet):
+    y = sheet.paragraph(sheet.prose(), sheet.opening())
+    sheet.line(
+        ["Otters are shy.", ("2", "raised"), " Each plot was 40 m", ("2", "raised"), " in area.", ("7", "raised")], y
+    )
+    sheet.line([("2", "raised"), "https://example.org/otters"], 780, size=8)
+    block = sheet.read().blocks[-1]
+    assert block.text == "Otters are shy. Each plot was 40 m2 in area.7"
+    assert [block.text[start - 1 : end] for start, end in block.superscripts] == ["m2", ".7"]

@@ -16,6 +16,7 @@ from .glyphs import decoded, is_garbled
 from .imprint import IMPRINT, find_arxiv_id, find_doi, find_year
 from .joining import Joiner
 from .lines import Line, make_lines, same_size
+from .note_marks import remove_note_marks
 from .outline import Style
 from .passages import Passage, split_stack
 from .references import take_references
@@ -85,6 +86,7 @@ def _paper(passages: list[Passage], furniture: list[Line], metadata: dict[str, s
     main, appendix, references, notes = take_references(rest, body, joiner)
     blocks = [Block(title, "title", pages=[(0, first_page)])] if title else []
     blocks += abstract_blocks(front.abstract, joiner) + body_blocks(main, appendix, body, joiner)
+    remove_note_marks(blocks, main + appendix, body)
     kept = {*passages} - {*heading, *front.abstract, *rest} | {
         *main,
         *appendix,

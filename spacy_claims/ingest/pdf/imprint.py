@@ -21,7 +21,7 @@ IMPRINT = re.compile(
     re.IGNORECASE,
 )
 
-_YEAR = r"(?<![\d./-])((?:19[4-9]|20[0-4])\d)(?!\d|[–-]\d)"
+_YEAR = r"(?<![\d./–-])((?:19[4-9]|20[0-4])\d)(?!\d|[–-]\d)"
 _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
 _DATA_DOI = re.compile(r"10\.(?:5281|5061|6084|17605|13039)/")  # Zenodo, Dryad, figshare, OSF, funders

@@ -161,11 +161,14 @@ def _length(row: Row) -> int:
 
 
 def _size(row: Row) -> float:
-    """That of most characters, leaving aside small capitals and the long superscripts in a list of authors."""
-    lettered = [word for word in row if word.text[0].isalpha()] or row
-    if all(word.text.isupper() for word in lettered):
+    """That of most lower-case text, which leaves aside small capitals and the long superscripts of authors."""
+    if lower := [word for word in row if word.text[0].isalpha() and not word.text.isupper()]:
+        size = commonest((word.size, len(word.text) * word.size**2) for word in lower)
+        if sum(len(word.text) for word in lower if word.size == size) > 2:
+            return size
+    if lettered := [word for word in row if word.text[0].isalpha()]:
         return max(word.size for word in lettered)
-    return commonest((word.size, len(word.text) * word.size**2) for word in lettered)
+    return commonest((word.size, len(word.text) * word.size**2) for word in row)
 
 
 def _is_letter_spaced(row: Row) -> bool:

@@ -140,8 +140,9 @@ def _like_the_sections(main: list[Heading], appendix: list[Heading], body: Style
     if not models:
         return []
     size, font, capitals = max((h.look for h in models), key=lambda look: (look[0], look[2], not is_italic(look[1])))
-    alike = [h for h in main + appendix if h.look[1:] == (font, capitals) and abs(h.look[0] - size) <= 1]
-    alike = [heading for heading in alike if "." not in heading.number]
+    alike = [h for h in main + appendix if h.look[1] == font and abs(h.look[0] - size) <= 1 and "." not in h.number]
+    by_number = models[0].number.isdigit()
+    alike = [h for h in alike if h.in_capitals == capitals or (by_number and h.number.isdigit())]
     if sum(bool(heading.number) for heading in alike) >= 2:
         return [h for h in alike if h.number or h.is_standard or h.passage.size > 1.05 * body.size]
     if len(alike) > max(0.8 * len(main + appendix), 8) and sum(heading.is_standard for heading in alike) >= 3:

@@ -114,6 +114,10 @@ def ends_sentence(line: Line) -> bool:
 
 
 def has_cells(line: Line) -> bool:
+    """Wide gaps also follow a list's number, and come in justified text, above all in a heading."""
+    number = NUMBERED.match(line.text)
+    if number and number[0][0].isdigit() and is_bold(line.font) and not re.search(r"\d", line.text[number.end() :]):
+        return False
     label = _LIST_LABEL.match(line.text)
     gaps = [at for at in line.gaps if not (label and at == label.end()) and line.text[at - 2] not in ".:?|"]
     return len(gaps) > (len(line.text) > 40 and len(_WORD.findall(line.text)) > 7)

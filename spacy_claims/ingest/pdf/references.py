@@ -102,6 +102,7 @@ def _list_passages(passages: list[Passage], body: Style) -> list[Passage]:
         return []
     size = commonest((passage.size, 1) for passage in opening)
     listed: list[Passage] = []
+    fonts: set[str] = set()
     in_float = False
     for passage in passages:
         # A list can run in two columns below the end of the text, whose second column is then read in its midst.
@@ -111,8 +112,11 @@ def _list_passages(passages: list[Passage], body: Style) -> list[Passage]:
             break
         in_float = passage.is_caption or (in_float and passage.attached)
         is_body = same_size(passage.size, body.size) and passage.font == body.font and len(passage.lines) > 2
-        if (same_size(passage.size, size) or (abs(passage.size / size - 1) < 0.1 and not is_body)) and not in_float:
+        # Lists that were put together by hand mix sizes.
+        close = abs(passage.size / size - 1) < 0.1 and not is_body and (not apart or passage.font in fonts)
+        if (same_size(passage.size, size) or close) and not in_float:
             listed.append(passage)
+            fonts.add(passage.font)
     return listed
 
 
