@@ -47,6 +47,7 @@ class Catalogue:
         self._out, self._run_from = out and out.resolve(), run_from
         self.entries: dict[str, Entry] = {}
         self.parts = 1
+        self.has_given_citances = False
         self._papers_in_part = self._characters_in_part = 0
         self._places: dict[tuple[str, int], Place] = {}
         self._passages: dict[tuple[str, int, str], Passage] = {}
@@ -70,6 +71,7 @@ class Catalogue:
                 sentence = result.sentences[citation.sentence]
                 self._places[result.id, sentence.start] = Place(citation.sentence, sentence.page)
         for citance in result.citances:
+            self.has_given_citances |= citance.citing_offsets is None
             if citance.links and citance.citing_id and citance.citing_offsets:
                 key = citance.citing_id, citance.citing_offsets[0], result.id
                 self._passages.setdefault(key, best_passage(result, citance))

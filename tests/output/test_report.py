@@ -94,10 +94,12 @@ def test_the_lists(page, visit):
     visit("#no-such-paper/3")
     expect(page.get_by_text("No paper in this file has the address")).to_be_visible()
     page.get_by_role("link", name="1 worth a second look").click()
-    expect(page.locator(".pair .quote")).to_have_text(
+    expect(page.locator(".pair .quote:visible")).to_have_text(
         ["Cover cools the soil [1]. Mulch cures blight [1-2].", "Yields rose by a tenth."]
     )
     expect(page.locator("#view")).to_contain_text("a hint, not a verdict")
+    page.get_by_text("The lowest of the other matches").click()
+    expect(page.locator(".match .meta")).to_contain_text(["match 0.10", "match 0.70", "match 0.90"])
     page.get_by_role("link", name="Cited and uncited").click()
     expect(page.locator("#beyond-abstract a.quote")).to_have_text(["Soil stayed 3 °C cooler under straw."])
     expect(page.locator("#uncited a.quote")).to_have_text(
@@ -105,7 +107,7 @@ def test_the_lists(page, visit):
     )
     page.get_by_role("link", name="Not at hand").click()
     expect(page.locator(".works .quote")).to_have_text(["Ash D. Compost. 1999.", "Rare."])
-    page.get_by_role("link", name="Unread files").click()
+    page.get_by_role("link", name="Problems").click()
     expect(page.locator("tbody tr")).to_contain_text(["It is a scan.", "export.csv"])
 
 
@@ -184,10 +186,11 @@ def test_a_papers_text_is_only_ever_text(page, visit, garden, read, tmp_path):
     assert_harmless(2)
     page.locator("#papers h2 a").click()
     expect(page.locator("#view h1")).to_have_text(markup)
+    expect(page.locator("article")).to_contain_text("cited by 1 in this one paper and the citing sentences given")
     sentence(page, script).click()
     expect(page.locator(".about .citance .quote")).to_have_text(markup)
     assert_harmless(2)
-    for name in ("Citations to check", "Cited and uncited", "Unread files"):
+    for name in ("Citations to check", "Cited and uncited", "Problems"):
         page.get_by_role("link", name=name).click()
         expect(page.locator("#view")).to_contain_text(markup)
         assert_harmless(2)

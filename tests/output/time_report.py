@@ -25,17 +25,22 @@ def repeat(source, target, number):
             print(json.dumps(paper), file=file)
 
 
+def cpu_seconds(session):
+    return sum(process["cpuTime"] for process in session.send("SystemInfo.getProcessInfo")["processInfo"])
+
+
 if __name__ == "__main__":
     with TemporaryDirectory() as folder, sync_playwright() as driver:
         repeat(Path(sys.argv[1]), Path(folder), int(sys.argv[2]))
         report = write_report(folder)
         quiet = ["--disable-gpu", "--disable-background-networking"]
-        page = driver.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page()
-        session = page.context.new_cdp_session(page)
-        session.send("Performance.enable")
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        page, session = browser.new_page(), browser.new_browser_cdp_session()
+        page.wait_for_timeout(10_000)  # for the browser's own start-up to end
+        before = cpu_seconds(session)
         page.goto(report.as_uri(), timeout=0)
-        used = {metric["name"]: metric["value"] for metric in session.send("Performance.getMetrics")["metrics"]}
+        used = cpu_seconds(session) - before
+        shown = page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime / 1000")
         loaded = page.evaluate("performance.getEntriesByType('navigation')[0].loadEventEnd / 1000")
-        print(
-            f"{report.stat().st_size / 1e6:.0f} MB; loaded in {loaded:.1f} s, with {used['ProcessTime']:.1f} s of CPU"
-        )
+        size = report.stat().st_size / 1e6
+        print(f"{size:.0f} MB; first shown in {shown:.1f} s, loaded in {loaded:.1f} s, with {used:.1f} s of CPU")

@@ -14,10 +14,18 @@ from .paper import PaperView
 
 
 def draw_report(folder: Path, results: Iterable[Result], catalogue: Catalogue, run: Mapping[str, Any]) -> None:
+    shared = {"catalogue": catalogue, "run": run, "among": _among(catalogue)}
     parts = groupby(results, lambda result: catalogue.entries[result.id].part)
     for part, members in parts if catalogue.entries else [(1, iter(()))]:
         papers = [PaperView(result, catalogue) for result in members]
-        overview = Overview(papers)
-        context = {"papers": papers, "overview": overview, "catalogue": catalogue, "run": run, "part": part}
-        write_page(folder / report_name(part), "report.html", **context)
-        del papers, overview, context  # or two parts would be held at once
+        write_page(
+            folder / report_name(part), "report.html", part=part, papers=papers, overview=Overview(papers), **shared
+        )
+        del papers  # or two parts would be held at once
+
+
+def _among(catalogue: Catalogue) -> str:
+    """What every count of citations is a count of."""
+    total = len(catalogue.entries)
+    papers = "in this one paper" if total == 1 else f"among these {total:,} papers"
+    return f"{papers} and the citing sentences given" if catalogue.has_given_citances else papers

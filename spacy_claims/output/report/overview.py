@@ -9,6 +9,7 @@ from .graph import draw_graph
 from .paper import PaperView
 
 MUCH_CITED = 2  # citing papers
+NEXT_WEAKEST = 5  # the line between weak and matched is not sharp, so a few from above it are shown too
 _KIND_NAMES = {"related": "Related work", "back": "Back matter"}
 
 
@@ -21,9 +22,10 @@ class Overview:
         self.unplaced = sum(len(paper.unplaced) for paper in papers)
         self.without_text = sum(not paper.entry.has_text for paper in papers)
         self.years = sorted({paper.result.year for paper in papers if paper.result.year})
-        self.weak = sorted(
-            ((paper, item) for paper in papers for item in paper.weak), key=lambda pair: pair[1].citance.links[0].score
-        )
+        linked = [(paper, item) for paper in papers for item in paper.incoming if item.citance.links]
+        linked.sort(key=lambda pair: pair[1].citance.links[0].score)
+        self.weak = [(paper, item) for paper, item in linked if item.citance.status == "weak"]
+        self.next_weakest = [(paper, item) for paper, item in linked if item.citance.status == "matched"][:NEXT_WEAKEST]
         self.beyond_abstract = sorted(
             (
                 (paper, cited)

@@ -64,7 +64,7 @@ function paperRow({ paper, claims }) {
   link($("a", row), paper.title, paper.id);
   const facts = [paper.by, paper.year, counted(paper.claims.length, "claim")].filter(Boolean);
   $(".byline", row).append(...facts.map((fact) => element("span", fact)));
-  if (paper.cited) $(".byline", row).append(element("span", `cited by ${paper.cited}${$("#overview").dataset.among}`, "cited-by"));
+  if (paper.cited) $(".byline", row).append(element("span", `cited by ${paper.cited} ${$("#overview").dataset.among}`, "cited-by"));
   const quote = (sentence, label, className) => {
     const line = copyOf("#quote-row");
     Object.assign($("b", line), { textContent: label, className });
