@@ -29,6 +29,8 @@ assets:
     git: {repo: "https://github.com/jayded/evidence-inference", branch: master, path: annotations/xml_files}
   - dest: assets/public/csabstruct/train.jsonl
     url: https://raw.githubusercontent.com/allenai/sequential_sentence_classification/HEAD/data/CSAbstruct/train.jsonl
+  - dest: assets/public/csabstruct/dev.jsonl
+    url: https://raw.githubusercontent.com/allenai/sequential_sentence_classification/HEAD/data/CSAbstruct/dev.jsonl
   - dest: assets/public/scidt/scidt_train.txt
     url: https://raw.githubusercontent.com/jacklxc/ScientificDiscourseTagging/e11041eef044cda093d8817782f148724a95b687/data/scidt_train.txt
   - dest: assets/public/scidt/scidt_test.txt

@@ -20,7 +20,8 @@ Sections = Iterable[tuple[str | None, str | Sequence[str]]]
 def make_doc(nlp: Language, paper: Paper) -> Doc:
     """Blocks are joined by one space, so that no sentence carries a whitespace token. `paragraphs` keeps the seams."""
     blocks = [block for block in paper.blocks if block.text.strip()]
-    pieces, sentence_starts, position = [], set(), 0
+    pieces: list[str] = []
+    sentence_starts, position = set(), 0
     rows: dict[str, list[Any]] = {field: [] for field in ("paragraphs", "roles", "sections", "pages", "citations")}
     for block in blocks:
         offsets = _sentence_offsets(block)
@@ -39,7 +40,7 @@ def make_doc(nlp: Language, paper: Paper) -> Doc:
             _step(rows["pages"], position, pages[max(bisect_left(pages, (start + 1,)) - 1, 0)][1] if pages else None)
             position += end - start + 1
     if pieces:
-        pieces[-1] = pieces[-1][:-1]
+        pieces[-1] = pieces[-1].removesuffix(" ")
     doc = _tokenise(nlp, pieces, sentence_starts)
     set_paper(doc, paper)
     for field, value in rows.items():

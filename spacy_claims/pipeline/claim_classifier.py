@@ -15,11 +15,13 @@ from ..extensions import get_role
 from ..ml.claims.labels import DISCOURSE, Label, gold_labels
 from ..ml.claims.passages import passages
 from ..sentences import sentences, set_boundaries
-from .attribution import reports_other_work
 from .base import PresetPipe
+from .claim_rules import unlikely_claims
 
 _SHARE_TAUGHT_ALONE = 0.15  # of passages are taken apart in training, so that a lone sentence is judged by its words
 _DISCOURSE_WEIGHT = 0.3
+_UNLIKELY_DISCOUNT = 0.3  # below every trained threshold, but not nil: the rules can err
+_SENTENCES_OF_AN_ABSTRACT = 4  # a text this long nearly always claims something
 _BODY_CLAIMS_ALWAYS_ALLOWED = 2  # a short excerpt may be all conclusions
 
 Scored = list[tuple[Span, float]]
@@ -64,8 +66,11 @@ class ClaimClassifier(PresetPipe):
             scores = dict(zip(read, _sigmoid(slope * logits + intercept).tolist(), strict=True))
         scored = []
         for doc, own in spans:
-            others = reports_other_work(doc, [span for span in own if get_role(span) == "body"])
-            scored.append([(s, 0.0 if s.start in others else scores.get((id(doc), s.start), 0.0)) for s in own])
+            unlikely = unlikely_claims(doc, own)
+            shares = (_UNLIKELY_DISCOUNT if span.start in unlikely else 1 for span in own)
+            scored.append(
+                [(s, share * scores.get((id(doc), s.start), 0.0)) for s, share in zip(own, shares, strict=True)]
+            )
         return scored
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Scored]) -> None:
@@ -78,6 +83,10 @@ class ClaimClassifier(PresetPipe):
     def _choose(self, scored: Scored) -> set[int]:
         threshold = self.cfg.get("threshold", 0.5) if self.threshold is None else self.threshold
         passing = {span.start for span, score in scored if score > 0 and score >= threshold}
+        abstract = [row for row in scored if get_role(row[0]) == "abstract"]
+        if self.threshold is None and len(abstract) >= _SENTENCES_OF_AN_ABSTRACT:
+            best, score = max(abstract, key=lambda row: row[1])
+            passing |= {best.start} if score >= threshold / 2 else set()
         body = sorted((row for row in scored if get_role(row[0]) == "body"), key=lambda row: -row[1])
         allowed = max(int(self.max_body_share * len(body)), _BODY_CLAIMS_ALWAYS_ALLOWED if self.max_body_share else 0)
         return passing - {span.start for span, _ in body[allowed:]}

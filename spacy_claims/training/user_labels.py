@@ -17,7 +17,7 @@ from ..ingest import read_rows
 from ..ingest.decoding import read_lines
 from ..ml.claims.labels import Label, set_gold
 from ..output import unescape_cell
-from ..paper import ROLES, Block, Paper
+from ..paper import ROLES, Paper
 from ..sentences import sentences
 from .corpus import read_docs
 from .links.labels import add_gold_link

@@ -22,7 +22,8 @@ _LONGEST = {"abstract": 60, "body": 12}  # a longer run of sentences is cut into
 _INLINE_HEADING = re.compile(r"([A-Z][A-Za-z]{2,}(?:[ /,&-]+[A-Za-z]+){0,4}) ?:")
 _NOTICE = re.compile(
     r"©|^\W*(?:\(c\) ?\d{4}|copyright\W+(?:\d{4}|the author))|all rights reserved|creative commons|^published by\b"
-    r"|this article is protected by|^(?:key ?words|index terms)\b",
+    r"|this article is protected by|^(?:key ?words|index terms)\b"
+    r"|\b(?:available|released?|found|downloaded)\b.{0,40}(?:https?:|www\.|github\.)",
     re.IGNORECASE,
 )
 

@@ -9,8 +9,8 @@ from ...pipeline.claim_classifier import ClaimClassifier
 from ...pipeline.claim_scorer import class_score, outcomes
 from ..corpus import make_example
 
-_THRESHOLDS = numpy.arange(20, 61) / 100
-_SMOOTHING = numpy.linspace(-0.05, 0.05, 11)  # F1 is jagged, so a threshold is judged with its neighbours
+_THRESHOLDS = numpy.arange(31, 61) / 100
+_SMOOTHING = numpy.linspace(-0.1, 0.1, 21)  # F1 is jagged, so a threshold is judged with its neighbours
 
 
 def calibrate(classifier: ClaimClassifier, corpora: Sequence[Sequence[Doc]]) -> None:

@@ -9,6 +9,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ... import store
+from ...errors import import_extra
+from ...extensions import get_claim_score
 from ...ml.claims.labels import Label, gold_labels, set_gold
 from ...pipeline.claim_scorer import score_claims
 from ...sentences import sentences, set_boundaries
@@ -31,11 +33,23 @@ def evaluate(workspace: Workspace, preset: str) -> None:
     figures["scice as raw text"] = _scores(nlp, (_as_raw_text(nlp, doc) for doc in docs["scice"]))
     figures["scice sentence by sentence"] = _scores(nlp, (e for doc in docs["scice"] for e in _alone(nlp, doc)))
     figures |= {f"{name}, last sentence": score_claims(map(_last_sentence, own)) for name, own in docs.items()}
+    figures["scidt"]["implication_auc"] = _implication_auc(nlp, examples["scidt"])
     workspace.report(f"claims-{preset}", figures)
 
 
 def _scores(nlp: Language, examples: Iterable[Example]) -> dict[str, Any]:
     return {name: value for name, value in nlp.evaluate(list(examples)).items() if name.startswith("claim_")}
+
+
+def _implication_auc(nlp: Language, examples: list[Example]) -> float:
+    """How often a sentence that draws an implication outscores one that gives a method, a goal or background."""
+    pairs = []
+    for example in examples:
+        spans = sentences(nlp(example.predicted))
+        for span, label in zip(spans, gold_labels(example.reference, spans), strict=True):
+            if label.claim or label.discourse in ("method", "objective", "background"):
+                pairs.append((label.claim, get_claim_score(span)))
+    return float(import_extra("sklearn.metrics", "train").roc_auc_score(*zip(*pairs, strict=True)))
 
 
 def _labelled(doc: Doc) -> list[tuple[str, Label]]:

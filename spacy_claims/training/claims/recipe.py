@@ -35,7 +35,7 @@ def accurate_overrides(fast: dict[str, Any], encoder: str) -> dict[str, Any]:
             "screen": fast,
             "reader": fast | {"encoder": tuned},
             "share": 0.5,
-            "lowest_logit": -3.5,
+            "lowest_logit": -4.5,
         },
         "corpora.pretrain.limit": 1000,
         "pretraining.objective.augment": None,
@@ -43,9 +43,9 @@ def accurate_overrides(fast: dict[str, Any], encoder: str) -> dict[str, Any]:
         "pretraining.batcher.size": 12,
         "pretraining.optimizer.learn_rate": 3e-4,
         "training.batcher.size": 24,
-        "training.max_steps": 431,
-        "training.eval_frequency": 215,
-        "training.optimizer.learn_rate.initial_rate": 4e-4,
+        "training.max_steps": 471,
+        "training.eval_frequency": 470,
+        "training.optimizer.learn_rate.initial_rate": 3e-4,
     }
 
 

@@ -15,7 +15,9 @@ from ..scisumm import Topic
 from .sources import Labelled
 
 # What a sentence's discourse label adds to the teacher's logit.
-_EVIDENCE = {"conclusion": 2.0, "result": 0.0, "objective": -1.0, "method": -2.0, "background": -3.0, None: -3.0}
+EVIDENCE = {"conclusion": 2.0, "result": 0.0, "objective": -1.0, "method": -2.0, "background": -3.0, None: -3.0}
+# Computer scientists seldom add a conclusion: their claim is the result, in words that the teacher has rarely seen.
+EVIDENCE_IN_COMPUTING = EVIDENCE | {"result": 2.0, "objective": 0.0}
 _RESTATES = 0.5  # the share of content words that two sentences have in common
 _WINDOW = 5  # sentences: ScisummNet has lost its paragraphs
 
@@ -49,11 +51,13 @@ def _probability(logit: float) -> float:
     return float(1 / (1 + numpy.exp(-logit)))
 
 
-def from_discourse(teacher: Teacher, abstracts: list[Labelled]) -> Iterator[Labelled]:
+def from_discourse(
+    teacher: Teacher, abstracts: list[Labelled], evidence: dict[str | None, float]
+) -> Iterator[Labelled]:
     """The teacher's opinion, corrected by the heading or role that a sentence is known to have."""
     for abstract, logits in zip(abstracts, teacher.logits(abstracts, placed=True), strict=True):
         labels = [
-            Label(_probability(logit + _EVIDENCE[discourse]), discourse)
+            Label(_probability(logit + evidence[discourse]), discourse)
             for logit, (_, discourse) in zip(logits, abstract.labels, strict=True)
         ]
         yield replace(abstract, labels=labels)
@@ -79,7 +83,8 @@ def from_restatements(teacher: Teacher, topics: Iterable[Topic]) -> Iterator[Lab
         chosen = sorted({*chosen, *draw.sample(range(len(windows)), min(len(chosen), len(windows)))})
         if chosen:
             for i, own in zip(chosen, teacher.logits([windows[i] for i in chosen], placed=False), strict=True):
-                shifted = own + numpy.where(restates[i], 3.0, -1.0)
+                holds_findings = kind_of(windows[i].section) in ("results", "discussion", "conclusion")
+                shifted = own + numpy.where(restates[i], 3.0, -0.5 if holds_findings else -2.5)
                 yield replace(windows[i], labels=[Label(_probability(logit)) for logit in shifted])
 
 
