@@ -16,33 +16,37 @@ _CLOSES = re.compile(r"""[.!?]["'”’)\]]{0,2}(?: ?\[?\d[\d,–\- \[\]]*)?$"""
 _BROKEN_OFF = re.compile(r"(?:\b(?:et al|e\.g|i\.e|cf|vs|Figs?|Eqs?|the|of|and|an?|in|to|by|with)|[:,;]) ?\.$")
 _PLAIN_WORD = re.compile(r"""["'“‘(\[]*(?:[^\W\d_]{2}[\w'’/‐–-]*|[aAI])["'”’)\].,;:!?\d]*""")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_MATHS = re.compile(r"[=<>^_{}|\\∑∏∫∂∇∈∉⊂⊆∪∩∧∨∀∃→←↔⇒≡≤≥√∞⊗⊕·�-]")
+_MATHS = re.compile(r"[=<>^_{}|\\∑∏∫∂∇∈∉⊂⊆∪∩∧∨∀∃→←↔⇒≡≤≥√∞⊗⊕\ufffd\ue000-\uf8ff]")
 # These two read lower-cased text. Opening with a literal space makes the search several times as fast as \b.
 _BOILERPLATE = re.compile(
     r" (?:\S+@\w|©|copyright\b.{0,12}\d{4}|all rights reserved|creative commons|open access article|doi:"
-    r"|(?:key ?words?|index terms|funding|trial registration) ?[:—]|corresponding author|we (?:would like to )?thank\b"
+    r"|(?:key ?words?|index terms|funding|trial registration) ?[:—]|acknowledge?ments? |corresponding author|we (?:would like to )?thank\b"
     r"|(?:work|research|study) (?:was|is|has been) (?:\w+ )?(?:funded|supported) (?:in part )?by)"
 )
 _POINTS_ELSEWHERE = re.compile(
     r" (?:(?:fig(?:ure)?s?|tables?|sections?|sect?|eq(?:uation|n)?s?|appendix|chapters?|theorem|lemma|algorithm)"
     r"\.? ?\(?(?:s?\d|[ivx]{1,4}\b|[b-f]\b)|§|(?:this|next|previous|following|last) (?:(?:sub)?section|table|figure)"
-    r"|(?:rest|remainder) of (?:this|the) (?:paper|article)|(?:organi[sz]ed|structured) as follows|https?://|www\."
-    r"|(?:as follows|the following(?: \w+)?)\.$|(?:described|shown|mentioned|discussed|given|the) (?:above|below)\b)"
+    r"|(?:rest|remainder) of (?:this|the) (?:paper|article)|(?:organi[sz]ed|structured) as follows"
+    r"|(?:as follows|the following(?: \w+)?)\.$|(?:described|shown|mentioned|discussed|given|the) (?:above|below|earlier|in the introduction)\b)"
 )
+# A caption or run-in heading that was read as body text: "Effect of shade on growth."
+_NAMES_A_TOPIC = re.compile(r"(?:\w+ )?\w+(?:ion|sis|ment|son|ct|view|nce|ary|ple)s? (?:of|between) ")
+_VERB = re.compile(r"\b(?:is|are|was|were|has|have|had|can|could|may|might|will|would|should|must|do|does|did|\w+ed)\b")
 _LEANS = re.compile(
-    r"(?:(?:In|For|To|With|By|From|On|Of|As|At|Under|Using|Given|Despite|Among|Based on|Because of|All|Both|Each of) )?"
+    r"(?:(?:[\w-]+ ){1,3}(?=th[ei]s)|(?:In|For|With|Given|Under) )?"
     r"(?i:this|these|those|such|that(?= is)|the (?:latter|former|same|other|second|third|resulting))\b"
     r"(?! (?:present )?(?:paper|article|study|work|report|review|thesis|dissertation|chapter|research|trial|survey"
     r"|letter|manuscript|contribution|meta-analysis|systematic review))"
     r"|(?:They|Their|Them|Its|He|She|His|Her|Another|But|And|Or|So|Yet|Thus|Hence|Therefore|Then|However|Instead"
     r"|Nevertheless|Nonetheless|Consequently|Accordingly|Otherwise|Conversely|Similarly|Likewise|Rather|Still|Indeed"
-    r"|Again|For (?:example|instance)|On the (?:other hand|contrary)|Besides(?=,)"
+    r"|Again|Now|Lastly|For (?:example|instance)|On the (?:other hand|contrary)|Besides(?=,)"
     r"|(?:Second(?:ly)?|Third(?:ly)?|Next|(?:In|By) contrast|As a (?:result|consequence))(?=,)"
     r"|In (?:other words|particular|turn|fact)|Specifically|More (?:precisely|specifically)"
     r"|To do (?:this|so)|In doing so)\b"
     r"|It (?!(?:is|was|has been|remains) (?:\w+ ){1,3}(?:that|to|whether|how)\b)"
     r"|[^,]{1,40}, (?:however|therefore|for instance|for example|in turn|on the other hand|by contrast),"
     r"|[^,.]{1,25}, (?:this|these|such|they)\b(?! (?:paper|article|study|work))"
+    r"|We (?:\w+ ){1,2}this (?:by|with|using|in|to|through)\b|.*, however\.$"
 )
 
 
@@ -54,12 +58,14 @@ def leans(text: str) -> bool:
 def is_readable(sentence: Sentence) -> bool:
     """An abstract was written to stand alone, so its sentences may be longer and denser in figures."""
     text, in_abstract = sentence.text, sentence.role == "abstract"
-    shortest, longest = (3, 120) if in_abstract else (6, 60)
+    shortest, longest = (3, 120) if in_abstract else (6, 70)
     if not shortest <= sentence.words <= longest or _BOILERPLATE.search(f" {text.lower()}"):
         return False
     running = _BRACKETS.sub("", text)
     words = running.split()
     plain = sum(len(word) > 1 and word.isalpha() or bool(_PLAIN_WORD.fullmatch(word)) for word in words)
+    if "://" in running or "www." in running:
+        return False
     if in_abstract:
         return plain >= 0.5 * len(words) and len(_MATHS.findall(running)) <= 6
     capitalised = sum(word[0].isupper() for word in words)
@@ -71,6 +77,7 @@ def is_readable(sentence: Sentence) -> bool:
         and running.count("(") == running.count(")")
         and bool(_CLOSES.search(text))
         and not _BROKEN_OFF.search(text, len(text) - 8)
+        and not (_NAMES_A_TOPIC.match(text) and not _VERB.search(text))
         and not _POINTS_ELSEWHERE.search(f" {running.lower()}")
     )
 

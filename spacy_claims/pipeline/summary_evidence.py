@@ -1,13 +1,12 @@
 """What a paper is cited for most, and why a sentence is in its summary."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ..ml.summaries.source import Source, content_of
 from .summary_candidates import leans
 
-_MADE = 0.7  # the share of a cited point's words that a sentence needs to make that point
 _MIN_SHARED_WORDS = 3
 _CITANCES_COMPARED = 200
 _PLACES = {"abstract": "from the abstract", "conclusion": "from the conclusion"}
@@ -16,13 +15,13 @@ _PLACES = {"abstract": "from the abstract", "conclusion": "from the conclusion"}
 @dataclass(frozen=True)
 class CitedPoint:
     sentence: int
-    words: frozenset[int]  # those that the sentence shares with its citances
+    equals: frozenset[int]  # it, and any other sentence that as many papers cite
+    words: frozenset[int]  # those that the sentence shares with at least half of its citances
 
-    def is_made_by(self, source: Source, chosen: Collection[int]) -> bool:
-        return self.sentence in chosen or (
-            len(self.words) >= _MIN_SHARED_WORDS
-            and any(len(self.words & source.sentences[i].content) >= _MADE * len(self.words) for i in chosen)
-        )
+    def is_made_by(self, source: Source, chosen: Sequence[int]) -> bool:
+        """An abstract often makes the same point in other sentences."""
+        restated = len(self.words) >= _MIN_SHARED_WORDS and self.words <= content_of(source.terms(chosen))
+        return restated or not self.equals.isdisjoint(chosen)
 
 
 def most_cited(source: Source, usable: Collection[int]) -> CitedPoint | None:
@@ -36,8 +35,10 @@ def most_cited(source: Source, usable: Collection[int]) -> CitedPoint | None:
     if not votes:
         return None
     best = max(votes, key=lambda i: (papers[i], sum(votes[i].values())))
-    cited_words = frozenset().union(*(content_of(source.citances[citance]) for citance in votes[best]))
-    return CitedPoint(best, source.sentences[best].content & cited_words)
+    content = source.sentences[best].content
+    shared = Counter(word for citance in votes[best] for word in content_of(source.citances[citance]) & content)
+    words = frozenset(word for word, count in shared.items() if 2 * count >= len(votes[best]))
+    return CitedPoint(best, frozenset(i for i in votes if papers[i] == papers[best]), words)
 
 
 def _closest_sentences(source: Source, usable: Collection[int]) -> dict[int, dict[int, float]]:

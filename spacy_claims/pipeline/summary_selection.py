@@ -1,4 +1,4 @@
-"""The presets' choice of sentences: by the ROUGE that each is expected to add, for as long as that is worth its words."""
+"""The presets' choice of sentences: by the ROUGE that each is expected to add, while that is worth its words."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -25,7 +25,7 @@ _STEEPNESS = 2
 
 
 @registry.misc("spacy_claims.ExpectedGainSelector.v1")
-def make_expected_gain_selector(*, typical_words: int = 150, min_gain: float = 0.1) -> Selector:
+def make_expected_gain_selector(*, typical_words: int = 150, min_gain: float = 0.13) -> Selector:
     """At `typical_words`, a sentence must add `min_gain` expected matches a word: less before that, and more after."""
     if typical_words < 1:
         raise ValueError(f"typical_words must be at least 1, not {typical_words}.")

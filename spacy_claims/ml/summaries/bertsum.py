@@ -1,12 +1,13 @@
 """BERTSum (Liu 2019), as Zerva et al. (2020) use it: one transformer reads many sentences, each behind a [CLS]."""
 
 import copy
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import torch
 from spacy.util import registry
-from thinc.api import Model, Schedule, chain
+from thinc.api import Model, chain
 from thinc.types import Floats2d
 from torch import nn
 
@@ -129,10 +130,7 @@ def _already_built(model: Model, X: Any = None, Y: Any = None) -> None:
 
 
 @registry.misc("spacy_claims.NoamSchedule.v1")
-def make_noam_schedule(*, rate: float, warmup_steps: int) -> Schedule[float]:
+def noam_schedule(*, rate: float, warmup_steps: int) -> Iterator[float]:
     """BERTSum's learning rate, which peaks at rate / sqrt(warmup_steps)."""
-    return Schedule("noam", _noam, attrs={"rate": rate, "warmup_steps": warmup_steps})
-
-
-def _noam(schedule: Schedule, step: int, **_: Any) -> float:
-    return schedule.attrs["rate"] * min((step + 1) ** -0.5, (step + 1) * schedule.attrs["warmup_steps"] ** -1.5)
+    for step in itertools.count(1):
+        yield rate * min(step**-0.5, step * warmup_steps**-1.5)

@@ -14,8 +14,8 @@ from .terms import Terms
 Floats = NDArray[numpy.floating]
 
 _KINDS = ("abstract", "introduction", "related", "methods", "results", "discussion", "conclusion")
-_OWN_WORK = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
-_THIS_PAPER = re.compile(r"(?i)\b(?:this|present) (?:paper|article|study|work|report|review)\b|\bhere,? we\b")
+_OWN_WORK = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b|(?:^|, )I [a-z]")
+_THIS_PAPER = re.compile(r"(?i)\b(?:this|present) (?:paper|article|study|work|report|review)\b|\bhere,? (?:we|I)\b")
 _CITES = re.compile(r"\b(?:19|20)\d\d[a-z]?[)\];]|\[\d[\d,– -]*\]|\bet al\b")
 _OPENING_WORDS = 300  # where a paper without a marked abstract says what it does
 

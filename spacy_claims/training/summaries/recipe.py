@@ -2,6 +2,8 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +13,11 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ... import store
+from ...extensions import get_summary_text
 from ...pipeline.summary_scorer import mean_rouge
 from .. import runner
-from ..corpus import make_example, read_docs, write_docs
-from ..scisumm import Topic, read_topics, topic_doc
+from ..corpus import read_docs, write_docs
+from ..scisumm import Split, Topic, read_topics, topic_doc
 from ..workspace import COMPONENTS, Workspace
 from .baselines import abstract, first_words
 from .labels import add_gold_summaries
@@ -25,8 +28,9 @@ FACTORY = "extractive_summariser"
 EARLIER = COMPONENTS[:2]
 
 # Training and development papers. `accurate` starts from `fast`, since its earlier components take a second a paper.
-_PAPERS = {"fast": (450, 80), "accurate": (60, 30)}
+_PAPERS = {"fast": (360, 100), "accurate": (50, 30)}
 _CITANCES_KEPT = (None, None, None, 3, 0)  # ScisummNet's papers are the most cited; a user's seldom are
+_TEST_SETS: tuple[Split, ...] = ("annotated", "test")
 _DEV_VIEWS = ("as_given", "no_abstract", "predict_conclusion")
 _ACCURATE = {
     f"components.{FACTORY}.model": {
@@ -41,7 +45,8 @@ _ACCURATE = {
         },
     },
     "initialize.after_init": {"@callbacks": "spacy_claims.SummaryWarmStart.v1", "path": "${paths.fast}"},
-    "training.max_steps": 120,
+    "corpora.dev.limit": 8,
+    "training.max_steps": 100,
     "training.optimizer.learn_rate.initial_rate": 0.001,
 }
 
@@ -94,25 +99,31 @@ def make_warm_start(*, path: Path) -> Callable[[Language], Language]:
 
 def evaluate(workspace: Workspace, preset: str) -> None:
     """ROUGE on held-out ScisummNet papers, which choices are made on, and on the test sets, which only report."""
-    earlier, nlp = workspace.pipeline(preset, EARLIER), workspace.pipeline(preset, [FACTORY])
-    dev = list(map(make_example, read_docs(nlp, workspace.corpus(f"summaries-{preset}", "dev"))))
-    figures = {f"dev_{name}": _compared(nlp, [v for e in dev if (v := view(e, name))]) for name in _DEV_VIEWS}
-    for split in ("annotated", "test"):
-        docs = list(earlier.pipe(_docs(nlp, read_topics(workspace.data, split))))  # type: ignore[arg-type]
-        figures[split] = _compared(nlp, list(map(make_example, docs))) | {
-            name: _rouge(nlp, [make_example(doc, withheld=fields) for doc in docs])
-            for name, fields in (("alone", ["claims", "links"]), ("without_citances", ["citances", "links"]))
-        }
+    nlp = workspace.pipeline(preset, EARLIER)
+    pipe = workspace.pipeline(preset, [FACTORY]).get_pipe(FACTORY)
+    dev = [Example(doc, doc) for doc in read_docs(nlp, workspace.corpus(f"summaries-{preset}", "dev"))]
+    figures = {f"dev_{name}": _compared(pipe, [v for e in dev if (v := view(e, name))]) for name in _DEV_VIEWS}
+    for split in _TEST_SETS:
+        examples = [Example(doc, doc) for doc in nlp.pipe(_docs(nlp, read_topics(workspace.data, split)))]
+        figures[split] = _compared(pipe, examples)
+        for name, fields in (("without_claims_and_links", ("claims", "links")), ("nor_citances", ("citances",))):
+            for example, field in product(examples, fields):
+                store.put(example.predicted, field, [])
+            figures[split][name] = _rouge(partial(_summary, pipe), examples)
     workspace.report(f"summaries-{preset}", figures)
 
 
-def _compared(nlp: Language, examples: list[Example]) -> dict[str, Any]:
-    written = [store.get(example.reference, "summaries", key=store.GOLD_KEY) for example in examples]
-    return {"papers": len(examples), "preset": _rouge(nlp, examples)} | {
-        baseline.__name__: mean_rouge(zip((baseline(e.predicted) for e in examples), written, strict=True))
-        for baseline in (abstract, first_words)
-    }
+def _compared(pipe: Callable[[Doc], Doc], examples: list[Example]) -> dict[str, Any]:
+    systems = {"preset": partial(_summary, pipe), "abstract": abstract, "first_150_words": first_words}
+    return {"papers": len(examples)} | {name: _rouge(system, examples) for name, system in systems.items()}
 
 
-def _rouge(nlp: Language, examples: list[Example]) -> dict[str, Any]:
-    return {name: value for name, value in nlp.evaluate(examples).items() if name.startswith("summary_")}
+def _summary(pipe: Callable[[Doc], Doc], doc: Doc) -> str:
+    return get_summary_text(pipe(doc))
+
+
+def _rouge(summarise: Callable[[Doc], str], examples: list[Example]) -> dict[str, Any]:
+    """What `nlp.evaluate` gives, without its slow check of the tokens."""
+    return mean_rouge(
+        (summarise(e.predicted), store.get(e.reference, "summaries", key=store.GOLD_KEY)) for e in examples
+    )

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
 
@@ -43,30 +43,31 @@ class Budget:
     """How far a run falls short of the config, which has the paper's settings."""
 
     papers: tuple[int | None, int | None] = (None, None)  # for training and for development
-    overrides: tuple[tuple[str, Any], ...] = ()
+    overrides: dict[str, Any] = field(default_factory=dict)
 
 
 def _small_budget(workspace: Workspace) -> Budget:
-    steps = 2 if workspace.is_sample else 60
+    steps = 2 if workspace.is_sample else 40
     overrides = workspace.encoder_overrides() | {
-        f"{_PIPE}.model.encoder.depth": 2,
+        f"{_PIPE}.model.encoder.depth": 1,
         "training.max_steps": steps,
         "training.eval_frequency": steps,
-        "training.optimizer.learn_rate.warmup_steps": 10,
-        "training.optimizer.learn_rate.rate": 0.001,
+        "training.score_weights": {"summary_rouge_2": 0.0},  # keep the last checkpoint: so few papers cannot choose
+        "training.optimizer.learn_rate.warmup_steps": 5,
+        "training.optimizer.learn_rate.rate": 0.002,
     }
-    return Budget((2 * steps, 4), tuple(overrides.items()))
+    return Budget((2 * steps, 1), overrides)
 
 
 def reproduce(workspace: Workspace) -> None:
-    """Every system at a small budget: the first two layers of the workspace's encoder, and 120 papers seen once."""
+    """Every system at a small budget: the first layer of the workspace's encoder, and 80 papers seen once."""
     _reproduce(workspace, _small_budget(workspace), "zerva-summaries")
 
 
 def reproduce_in_full(workspace: Workspace) -> None:
     """Every system with the paper's settings, which needs a GPU for days."""
     name = runner.load_config(workspace.configs / "summaries-zerva.cfg", {})["vars"]["encoder"]
-    _reproduce(workspace, Budget(overrides=(("vars.revision", revision_of(name)),)), "zerva-summaries-full")
+    _reproduce(workspace, Budget(overrides={"vars.revision": revision_of(name)}), "zerva-summaries-full")
 
 
 def _reproduce(workspace: Workspace, budget: Budget, name: str) -> None:
@@ -106,9 +107,9 @@ def _docs(topics: Iterable[Topic], source: Any) -> Iterable[Doc]:
 
 
 @cache
-def _corpus(workspace: Workspace, budget: Budget, source: str) -> dict[str, Any]:
+def _corpus(workspace: Workspace, papers: tuple[int | None, int | None], source: str) -> dict[str, Any]:
     paths = {split: workspace.corpus(f"summaries-zerva-{source}", split) for split in ("train", "dev")}
-    for path, topics, size in zip(paths.values(), scisummnet(workspace), budget.papers, strict=True):
+    for path, topics, size in zip(paths.values(), scisummnet(workspace), papers, strict=True):
         write_docs(_docs(topics[:size], source), path)
     return {f"paths.{split}": path for split, path in paths.items()}
 
@@ -116,8 +117,8 @@ def _corpus(workspace: Workspace, budget: Budget, source: str) -> dict[str, Any]
 def _measure(workspace: Workspace, budget: Budget, source: str, head: str, topics: list[Topic]) -> dict[str, Any]:
     """The augmented abstract changes only the choice, so one network serves two systems."""
     overrides = {
-        **dict(budget.overrides),
-        **_corpus(workspace, budget, source),
+        **budget.overrides,
+        **_corpus(workspace, budget.papers, source),
         f"{_PIPE}.candidates.source": source,
         f"{_PIPE}.model.@architectures": f"spacy_claims.BertSum{head}.v1",
     }
