@@ -36,6 +36,8 @@ def _counts_lines(stack: list[Word], words: list[Word], *, expected: bool) -> bo
     steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(stack))
     if len(stack) < (1 if expected else 4) or max(steps[1], steps[5]) < 0.8 * (len(stack) - 1):
         return False
+    if len(stack) >= 4 and steps[5] > steps[1]:
+        return all(int(word.text) % 5 == 0 for word in stack)
     left, right = min(word.left for word in stack) - 2, max(word.right for word in stack) + 2
     text = [word for word in words if not word.text.isdecimal()]
     if expected and sum(word.left < right and word.right > left for word in text) <= 2:
@@ -43,8 +45,6 @@ def _counts_lines(stack: list[Word], words: list[Word], *, expected: bool) -> bo
     text = [word for word in text if stack[0].baseline - 5 <= word.baseline <= stack[-1].baseline + 5]
     if len(stack) < 4 or sum(word.left < right and word.right > left for word in text) > 0.1 * len(stack):
         return False
-    if steps[5] > steps[1]:
-        return all(int(word.text) % 5 == 0 for word in stack)
     distances = Counter(round(b.baseline - a.baseline) for a, b in pairwise(stack))
     usual = distances.most_common(1)[0][0]
     even = sum(distances[usual + offset] for offset in (-1, 0, 1)) >= 0.6 * (len(stack) - 1)
