@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from spacy.cli import app as spacy_app
 from typer import Argument, Option
 
 from .errors import MissingExtraError
+
+if TYPE_CHECKING:
+    from .batch import Model
 
 app = typer.Typer(
     name="claims",
@@ -100,9 +103,9 @@ def analyse(
     if not out and not as_json and (len(inputs) > 1 or inputs[0].is_dir()):
         raise typer.BadParameter("several files need a folder for their results: add -o OUT.", param_hint="INPUT")
     with _plain_errors(resumable=bool(out)):
-        from .batch import Model, Options, commands
+        from .batch import Options, commands
 
-        options = Options(Model(preset.value, pipeline, gpu_id), grobid, citances, workers, ray)
+        options = Options(_model(preset, pipeline, gpu_id, ray), grobid, citances, workers, ray)
         if out:
             commands.analyse(inputs, out, options, all_sentences=all_sentences)
         else:
@@ -135,9 +138,9 @@ def check(
       spacy claims check draft.docx sources/ -o out
     """
     with _plain_errors(resumable=True):
-        from .batch import Model, Options, commands
+        from .batch import Options, commands
 
-        options = Options(Model(preset.value, pipeline, gpu_id), grobid, None, workers, ray)
+        options = Options(_model(preset, pipeline, gpu_id, ray), grobid, None, workers, ray)
         commands.check(manuscript, sources, out, options)
 
 
@@ -199,6 +202,16 @@ def train(
             epochs=epochs,
             gpu_id=gpu_id,
         )
+
+
+def _model(preset: Preset, pipeline: str | None, gpu_id: int, ray: str | None) -> "Model":
+    from .batch import Model
+
+    if ray and gpu_id >= 0:
+        raise typer.BadParameter("Ray hands out the cluster's GPUs itself, so leave it out.", param_hint="--gpu-id")
+    if pipeline and Path(pipeline).exists():
+        pipeline = str(Path(pipeline).absolute())  # a Ray worker starts in another folder
+    return Model(preset.value, pipeline, gpu_id)
 
 
 @contextmanager

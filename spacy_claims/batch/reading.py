@@ -23,6 +23,7 @@ from ..paper import Paper
 from .cache import digest, digest_files, pack, unpack
 from .jobs import Job, Outcome, Work, describe
 from .model import code_version
+from .progress import progress
 from .records import Copy, Record, pack_blocks
 from .vocab import Renewed
 
@@ -43,7 +44,7 @@ class Read(NamedTuple):
 
 
 def read_sources(sources: list[Source], work: Work, grobid: Grobid | None) -> Read:
-    keys = [_key(source.path, grobid) for source in sources]
+    keys = [_key(source.path, grobid) for source in progress("Checking files", sources, total=len(sources))]
     unread = [source.path for source, key in zip(sources, keys, strict=True) if key not in work.cache]
     if grobid and any(_is_pdf(path) and not grobid.has_kept(path) for path in unread):
         grobid.check()

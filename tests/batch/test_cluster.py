@@ -13,6 +13,7 @@ def address(trap, monkeypatch):
     from ray.cluster_utils import Cluster
 
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    monkeypatch.setenv("RAY_worker_niceness", "0")  # at Ray's 15, its workers starve on a busy machine
     monkeypatch.setenv(ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR, "0")  # or Ray looks for its address on the network
     monkeypatch.setattr(ray_constants, "ENABLE_RAY_CLUSTER", False)
     # With the dashboard and the statistics off, this process would still ask cloud metadata addresses where it runs.
@@ -33,7 +34,7 @@ def test_ray_gives_the_same_files_though_an_actor_is_killed(claims, papers, expo
     command = ["analyse", papers, export(14), *trap.options, "-o"]
     claims(*command, "alone")
     trap.seen()
-    trap.cue("Trial 5", "die")
+    trap.cue("Trial 13", "die")  # in the last batch, which spares the test one actor's start
     claims(*command, "out", "--ray", address)
     actors = {sighting.pid for sighting in trap.seen()}
     assert trap.has_sprung() and len(actors) == 2 and os.getpid() not in actors

@@ -67,7 +67,7 @@ def test_another_setting_or_model_redoes_the_analysis_but_not_the_reading(claims
     nlp = spacy.blank("en")
     nlp.add_pipe("extractive_summariser", config={"preset": "fast", "max_words": 20})
     nlp.to_disk("own")
-    own = ["--pipeline", Path("own").absolute()]
+    own = ["--pipeline", "own"]
     assert "reused the text of 3 files" in claims("analyse", papers, "-o", "out", *own).stdout
     assert [row["summary"] for row in table("out/papers.csv")] != summaries
     nlp.meta["version"] = "2.0.0"
