@@ -37,7 +37,7 @@ class Outgoing(NamedTuple):
 
 
 class Cited(NamedTuple):
-    """A sentence, and the citances that match it."""
+    """A sentence, and the citances that match it, the best first."""
 
     sentence: int
     papers: int
@@ -87,8 +87,9 @@ class PaperView:
         """The most cited first. A weak match does not make a sentence cited."""
         matching = defaultdict(list)
         weight: dict[int, float] = defaultdict(float)
-        for item in self.incoming:
-            for link in item.citance.links if item.citance.status == "matched" else ():
+        links = [(link, item) for item in self.incoming for link in item.citance.links]
+        for link, item in sorted(links, key=lambda pair: -pair[0].score):
+            if item.citance.status == "matched":
                 matching[link.sentence].append(item)
                 weight[link.sentence] += link.score
         found = [Cited(i, citing_papers(item.citance for item in items), items) for i, items in matching.items()]
