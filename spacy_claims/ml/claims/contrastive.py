@@ -1,5 +1,6 @@
 """ClaimDistiller's first stage, as an objective for `spacy pretrain`."""
 
+import random
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -26,45 +27,59 @@ def supervised_contrastive_loss(vectors: torch.Tensor, labels: torch.Tensor, tem
 
 @registry.architectures("spacy_claims.SupervisedContrastive.v1")
 def create_contrastive_objective(
-    *, temperature: float = 0.05, projection: int = 128, augment: Callable[[str], str] | None = None, views: int = 1
+    *,
+    temperature: float = 0.05,
+    projection: int = 128,
+    augment: Callable[[str], str] | None = None,
+    views: int = 1,
+    balance: bool = False,
 ) -> Callable[[Vocab, Model], Model]:
     """Draw claims together, and the other sentences too, behind a projection that is thrown away afterwards.
 
-    A batch of N sentences becomes N augmented samples, or 2N with `views = 2`.
+    A batch of N sentences becomes N augmented samples, or 2N with `views = 2`. With `balance`, a batch keeps only as
+    many other sentences as it has claims: where one class is most of it, the loss is nearly flat and teaches little.
     """
 
     def create(_vocab: Vocab, encoder: Model) -> Model:
         projector = chain(Relu(nO=projection, nI=encoder.get_dim("nO")), Linear(nO=projection, nI=projection))
         return Model(
             "supervised_contrastive",
-            partial(_forward, augment or str, views),
+            partial(_forward, augment or str, views, balance),
             init=lambda model, X, Y: projector.initialize(),
             layers=[chain(encoder, projector)],
             refs={"tok2vec": encoder},
-            attrs={"loss": partial(_loss, temperature, views)},
+            attrs={"loss": partial(_loss, temperature, views, balance)},
         )
 
     return create
 
 
-def _labelled(docs: list[Doc]) -> list[tuple[Span, bool]]:
+def _labelled(docs: list[Doc], balance: bool) -> list[tuple[Span, bool]]:
     pairs = []
     for doc in docs:
         spans = sentences(doc)
         pairs += zip(spans, gold_labels(doc, spans), strict=True)
-    return [(span, label.claim >= 0.5) for span, label in pairs if label.claim is not None]
+    labelled = [(span, label.claim >= 0.5) for span, label in pairs if label.claim is not None]
+    claims, others = ([pair for pair in labelled if pair[1] == is_claim] for is_claim in (True, False))
+    if not balance or not 0 < len(claims) < len(others):
+        return labelled
+    return claims + random.Random(0).sample(others, len(claims))  # seeded afresh: the loss repeats this choice
 
 
-def _forward(augment: Callable[[str], str], views: int, model: Model, docs: list[Doc], is_train: bool) -> Any:
-    texts = [span.text for span, _ in _labelled(docs)]
+def _forward(
+    augment: Callable[[str], str], views: int, balance: bool, model: Model, docs: list[Doc], is_train: bool
+) -> Any:
+    texts = [span.text for span, _ in _labelled(docs, balance)]
     if not texts:
         raise ValueError("A batch for contrastive pretraining has no labelled sentence. Use spacy_claims.Corpus.v1.")
     return model.layers[0]([augment(text) for _ in range(views) for text in texts], is_train)
 
 
-def _loss(temperature: float, views: int, ops: Ops, docs: list[Doc], projected: Any) -> tuple[float, Any]:
+def _loss(
+    temperature: float, views: int, balance: bool, ops: Ops, docs: list[Doc], projected: Any
+) -> tuple[float, Any]:
     vectors = xp2torch(projected, requires_grad=True)
-    labels = torch.tensor([is_claim for _, is_claim in _labelled(docs)] * views, device=vectors.device)
+    labels = torch.tensor([is_claim for _, is_claim in _labelled(docs, balance)] * views, device=vectors.device)
     loss = supervised_contrastive_loss(vectors, labels, temperature)
     loss.backward()
     return loss.item(), torch2xp(vectors.grad, ops=ops)

@@ -37,10 +37,9 @@ def accurate_overrides(fast: dict[str, Any], encoder: str) -> dict[str, Any]:
             "share": 0.5,
             "lowest_logit": -4.5,
         },
-        "corpora.pretrain.limit": 1000,
         "pretraining.objective.augment": None,
         "pretraining.objective.views": 1,
-        "pretraining.batcher.size": 12,
+        "pretraining.batcher.size": 32,
         "pretraining.optimizer.learn_rate": 3e-4,
         "training.batcher.size": 24,
         "training.max_steps": 471,
@@ -77,6 +76,18 @@ def train(workspace: Workspace, preset: str) -> None:
     classifier = _classifier(nlp)
     calibrate(classifier, [list(read_docs(nlp, path)) for path in sorted(overrides["paths.dev"].iterdir())])
     classifier.to_disk(workspace.trained(preset, FACTORY))
+
+
+def ablate(workspace: Workspace) -> None:
+    """What the contrastive stage adds to `fast`, on the development data. It follows `pretrain`."""
+    config, overrides = settings(workspace, "fast")
+    pretrained = workspace.run("claims", "fast", "pretrain") / "model-last.bin"
+    figures = {}
+    for name, weights in (("contrastive", pretrained), ("from scratch", None)):
+        own = overrides | {"paths.init_tok2vec": weights}
+        nlp = runner.train(config, workspace.run("claims", "ablate"), own, gpu_id=workspace.gpu_id)
+        figures[name] = {"claim_ap": nlp.meta["performance"]["claim_ap"]}
+    workspace.report("claims-ablation", figures)
 
 
 def _classifier(nlp: Language) -> ClaimClassifier:
