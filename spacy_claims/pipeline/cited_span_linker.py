@@ -22,8 +22,6 @@ from ..paper import FACETS
 from ..sentences import set_boundaries
 from .base import PresetPipe
 
-MAX_FACETS = 2
-
 
 class Ranking(NamedTuple):
     """One citance's candidates, the best first."""
@@ -33,13 +31,18 @@ class Ranking(NamedTuple):
     facets: numpy.ndarray | None
     abstract_only: bool
 
+    @property
+    def evidence(self) -> float:
+        """The odds of all candidates together. Unlike the best score, it does not grow as a paper gets shorter."""
+        return float((self.scores / (1 - self.scores).clip(min=1e-6)).sum())
+
 
 class CitedSpanLinker(PresetPipe):
     """Links each citance to its best sentence, and to as many as `max_links` that have `closeness` times that score.
 
-    A citance whose best score is under `threshold` has no good match. By default that is the value found in
-    training, one for whole papers and one for abstracts. A score estimates how likely an annotator is to choose
-    the sentence: it does not say whether the sentence supports the citance or contradicts it.
+    A citance has no good match if the evidence of all its candidates is under what training found or, given a
+    `threshold`, if its best score is under that. A score estimates how likely an annotator is to choose the
+    sentence: it does not say whether the sentence supports the citance or contradicts it.
     """
 
     factory = "cited_span_linker"
@@ -63,7 +66,7 @@ class CitedSpanLinker(PresetPipe):
             if not 0 <= value <= 1:
                 raise ValueError(f"{setting} must lie between 0 and 1, not {value}.")
         self.max_links, self.closeness, self.threshold = max_links, closeness, threshold
-        self.cfg |= {"thresholds": {"paper": 0.05, "abstract": 0.05}, "facet_thresholds": dict.fromkeys(FACETS, 0.5)}
+        self.cfg |= {"thresholds": {"paper": 0.5, "abstract": 0.5}, "facet_thresholds": dict.fromkeys(FACETS, 0.5)}
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Ranking]]:
         return self.rank([Search.of(doc) for doc in docs])
@@ -95,17 +98,17 @@ class CitedSpanLinker(PresetPipe):
             return
         best, abstract_only = float(ranking.scores[0]), ranking.abstract_only
         trained = self.cfg["thresholds"]["abstract" if abstract_only else "paper"]
-        poor = best < (trained if self.threshold is None else self.threshold)
+        poor = ranking.evidence < trained if self.threshold is None else best < self.threshold
         count = 1 if poor else int((ranking.scores >= self.closeness * best).sum())
         facets = [] if ranking.facets is None else self._facets(ranking.facets)
         for offsets, score in zip(ranking.offsets[:count], ranking.scores.tolist(), strict=False):
             yield *offsets, score, poor and not abstract_only, poor and abstract_only, facets
 
     def _facets(self, scores: numpy.ndarray) -> list[str]:
-        """The facet that is furthest over its threshold, or nearest to it, and another if that is over its own."""
+        """The facet that is furthest over its threshold, or nearest to it, and a likelier one that is over its own."""
         margins = scores / [self.cfg["facet_thresholds"][facet] for facet in FACETS]
-        order = numpy.argsort(-margins, kind="stable")[:MAX_FACETS]
-        return sorted(FACETS[i] for i in order if i == order[0] or margins[i] >= 1)
+        chosen = {margins.argmax(), (scores * (margins >= min(margins.max(), 1))).argmax()}
+        return [FACETS[i] for i in sorted(chosen)]
 
     def initialize(
         self,

@@ -9,8 +9,13 @@ import torch
 import transformers
 from thinc.api import Adam, fix_random_seed
 
+from spacy_claims import add_citances
+from spacy_claims.ml.links.candidates import build_all_sentences
+from spacy_claims.ml.links.encoder_features import make_embedding_features
 from spacy_claims.ml.links.search import Search
 from spacy_claims.training.links.folds import linker_of
+
+WORDS = ("pavement", "lime", "saplings", "temperature", "drought", "trees", "the", "we")
 
 
 def part(kind, **settings):
@@ -25,19 +30,22 @@ def folders(tiny_encoder, tmp_path_factory):
         auto.from_pretrained(tiny_encoder) for auto in (transformers.AutoTokenizer, transformers.AutoConfig)
     )
     config.update({"num_hidden_layers": 2, "initializer_range": 0.3, "num_labels": 1})
-    pieces = ["<unk>", "<s>", "</s>", "<cls>", "<sep>", "<pad>", "<mask>", "▁", *"abcdefghijklmnopqrstuvwxyz"]
+    pieces = ["<unk>", "<s>", "</s>", "<cls>", "<sep>", "<pad>", "<mask>", "▁", *(f"▁{word}" for word in WORDS)]
     xlnet = transformers.XLNetConfig(vocab_size=64, d_model=16, n_layer=1, n_head=2, d_inner=32, initializer_range=0.3)
     found = {"bert": tiny_encoder}
     for name, parts in {
         "scibert": (transformers.BertForPreTraining(config), tokenizer),
         "reranker": (transformers.BertForSequenceClassification(config), tokenizer),
-        "xlnet": (transformers.XLNetModel(xlnet), transformers.XLNetTokenizer(vocab=[(p, -1.0) for p in pieces])),
+        "xlnet": (
+            transformers.XLNetModel(xlnet),
+            transformers.XLNetTokenizer(vocab=[(p, -1.0) for p in pieces], do_lower_case=True),
+        ),
     }.items():
         found[name] = str(tmp_path_factory.mktemp(name))
         for saved in parts:
             saved.save_pretrained(found[name])
     nlp = spacy.blank("en")
-    for word in ("pavement", "lime", "saplings", "temperature", "drought", "trees", "the", "we"):
+    for word in WORDS:
         nlp.vocab.set_vector(word, numpy.random.normal(size=8).astype("float32"))
     found["vectors"] = str(tmp_path_factory.mktemp("vectors"))
     nlp.to_disk(found["vectors"])
@@ -49,12 +57,13 @@ SCORERS = {
     "encoders": lambda f: part(
         "FeatureRanker",
         features={
+            "c": part("LexicalFeatures"),
             "a": part("EmbeddingFeatures", name=f["bert"], top=3),
             "b": part("CrossEncoderFeatures", name=f["reranker"], top=2),
         },
     ),
     "scibert": lambda f: part("PairClassifier", name=f["scibert"], max_pieces=24),
-    "xlnet": lambda f: part("PairClassifier", name=f["xlnet"], max_pieces=24),
+    "xlnet": lambda f: part("PairClassifier", name=f["xlnet"], max_pieces=40),
     "cnn": lambda f: part("PairCNN", name=f["scibert"], max_pieces=24, positions="sid+ssid"),
     "bimpm": lambda f: part("BiMPM", vectors=f["vectors"], width=8, perspectives=4),
 }
@@ -75,8 +84,8 @@ def scores(nlp, example):
 
 @pytest.mark.parametrize("name", SCORERS)
 def test_a_scorer_overfits_and_survives_saving(name, folders, example, tmp_path):
-    nlp, optimizer = build(SCORERS[name](folders), example), Adam(0.01)
-    losses = [nlp.update([example], sgd=optimizer)["cited_span_linker"] for _ in range(80)]
+    nlp, optimizer = build(SCORERS[name](folders), example), Adam(0.02)
+    losses = [nlp.update([example], sgd=optimizer)["cited_span_linker"] for _ in range(60)]
     assert losses[-1] < losses[0] * 0.8 and nlp.evaluate([example])["links_top1"] == 1
     nlp.to_disk(tmp_path)
     for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
@@ -110,3 +119,11 @@ def test_facets_are_learned(folders, example):
         nlp.update([example], sgd=optimizer)
     learned = nlp.evaluate([example])["facets_per_type"]
     assert [learned[facet]["f"] for facet in ("method", "result", "implication")] == [1, 1, 1]
+
+
+def test_embeddings_tell_the_same_words_from_others(tiny_encoder, paper):
+    add_citances(paper, "The weather was mostly dry")
+    (shortlist,) = build_all_sentences().predict([Search.of(paper)])
+    (values,) = make_embedding_features(name=tiny_encoder, top=7)(shortlist, training=False)
+    assert [shortlist.search.texts[i] for i in values.argmax(axis=0)] == ["The weather was mostly dry."] * 2
+    assert (values[7] < values[6]).all()  # past `top`, so not read

@@ -41,7 +41,7 @@ class _PairCNN(torch.nn.Module):
         self.output = torch.nn.Linear(filters * width + self.places, 1)
 
     def forward(self, given: Opaque) -> torch.Tensor:
-        places = numpy.concatenate([shortlist.search.places[shortlist.picks.ravel()] for shortlist in given.value])
+        places = numpy.array([shortlist.search.places[i] for shortlist in given.value for i in shortlist.picks.flat])
         scaled = torch.tensor(places[:, : self.places] / 100, dtype=torch.float32, device=device_of(self))
         return in_batches(
             partial(self._score, scaled), [pair for shortlist in given.value for pair in shortlist.pairs()]

@@ -23,7 +23,8 @@ SENTENCES = 3  # of the best, which stand for what a citance means
 _SHARES = {"aim": 0.08, "hypothesis": 0.02, "implication": 0.08, "method": 0.75, "result": 0.14}  # in CL-SciSumm
 # Some facets have only a few dozen examples, so words of a kind also share a weight.
 _CUES = {
-    "aim": r"\b(?:aim|goal|purpose|objective|propos|present|introduc|this (?:paper|work|study|article)|address|task of)",
+    "aim": r"\b(?:aim|goal|purpose|objective|propos|present|introduc|address|task of"
+    r"|this (?:paper|work|study|article))",
     "hypothesis": r"\b(?:hypothes|assum|intuit|conjectur|believ|argu|expect|idea|postulat|theor(?:y|em)|claim)",
     "implication": r"\b(?:suggest|impl(?:y|ie|ica)|indicat|therefore|thus|hence|however|because|although|problem"
     r"|difficult|may|might|cannot)",

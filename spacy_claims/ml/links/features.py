@@ -96,7 +96,7 @@ class _Place:
 
     def __call__(self, shortlist: Shortlist, *, training: bool) -> numpy.ndarray:
         search = shortlist.search
-        in_paper, in_section = search.places.T
+        in_paper, in_section = numpy.array(search.places).T
         kinds = numpy.array(
             [
                 role if role in _KINDS else kind_of(name)

@@ -16,7 +16,7 @@ from .queries import Query, make_queries
 from .terms import content_terms, letter_grams
 
 
-@dataclass(eq=False)
+@dataclass
 class Search:
     """One paper's linkable sentences, and one query for each of its citances."""
 
@@ -26,9 +26,13 @@ class Search:
     texts: list[str]
     roles: list[str]
     sections: list[str]
-    places: numpy.ndarray  # each sentence's number in the paper and in its section, from 0
-    claims: Sequence[Sequence[Any]]  # the store's rows
-    memo: dict[Any, Any] = field(default_factory=dict)  # what depends on no weight is worked out once for all epochs
+    places: list[tuple[int, int]]  # each sentence's number in the paper and in its section, from 0
+    claims: Sequence[Sequence[Any]] = field(compare=False)  # the store's rows
+    # What depends on no weight is worked out once for all epochs.
+    memo: dict[Any, Any] = field(default_factory=dict, compare=False)
+
+    def __hash__(self) -> int:
+        return hash((*self.texts, *(query.citance for query in self.queries)))
 
     @classmethod
     def of(cls, doc: Doc) -> "Search":
@@ -46,7 +50,7 @@ class Search:
             roles=[get_role(span) for span in spans],
             sections=sections,
             # A sentence that was cut out of its paper for training brings its place along.
-            places=numpy.array(store.get(doc, "places") or _places(sections), dtype="int64").reshape(-1, 2),
+            places=[(a, b) for a, b in store.get(doc, "places")] or _places(sections),
             claims=store.get(doc, "claims"),
         )
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -34,13 +35,19 @@ def training_search(example: Example) -> Search:
                 "An Example's two Docs have different citances. Make it with "
                 "spacy_claims.training.corpus.make_example, or read the corpus with spacy_claims.Corpus.v1."
             )
-        known = _searches[example.reference] = inputs, Search.of(example.predicted)
+        known = _searches[example.reference] = inputs, _first_equal(Search.of(example.predicted))
     search = known[1]
     # Claim scores come and go during training, which is no reason to run the encoder again.
     if (claims := store.get(example.predicted, "claims")) != search.claims:
         search.claims = claims
         for shortlist in search.memo.values():
             shortlist.memo.pop(make_claim_features(), None)
+    return search
+
+
+@lru_cache(maxsize=512)
+def _first_equal(search: Search) -> Search:
+    """`spacy train` reads its corpus once to initialize and again to train."""
     return search
 
 

@@ -14,11 +14,12 @@ WORD = re.compile(r"\d+\.\d+|[^\W_]+(?:\xad ?[^\W_]+)*")
 
 _NAME = r"(?:(?:[Vv]an|[Dd]er?|[Vv]on) )?[A-ZÀ-Þ][\w'’-]{1,30}"
 _ET_AL = r",? et\.? ?al\b ?\.?"
+_YEAR = r"(?:19|20)\d\d[a-z]?\b"
 _NUMBERS = r"\d{1,3}(?: ?[,;–—-] ?\d{1,3}){0,30}"
 # Citances often come as bare strings, with no reference list to check a marker against, so this goes by shape.
 MARKER = re.compile(
-    rf"""\b{_NAME}(?:(?:,| and| &|, and) {_NAME}){{0,3}}(?:{_ET_AL})?(?:['’]s)?[ ,]{{0,2}}[(\[]? ?(?:19|20)\d\d[a-z]?\b"""
-    rf"|\b{_NAME}{_ET_AL}|\b(?:19|20)\d\d[a-z]?(?= ?[)\];])"
+    rf"""\b{_NAME}(?:(?:,| and| &|, and) {_NAME}){{0,3}}(?:{_ET_AL})?(?:['’]s)?[ ,]{{0,2}}[(\[]? ?{_YEAR}"""
+    rf"|\b{_NAME}{_ET_AL}|\b{_YEAR}(?= ?[)\];])"
     rf"|\[ ?{_NUMBERS} ?\]|\({_NUMBERS}\)|(?<=[a-z]{{3}}[.,;]){_NUMBERS}(?= |$)"
 )
 TOTAL = ""  # where word counts keep the number of sentences that were counted

@@ -34,32 +34,33 @@ def evaluate(workspace: Workspace, preset: str) -> None:
     figures = {}
     for name, docs in (("cross_validation", held_out), ("test", list(nlp.pipe([*papers, *abstracts])))):
         for kind, group in _by_kind(docs).items():
-            figures[f"{name}_{kind}"] = _figures(_answers(group)) | {"bm25": _bm25(group)}
+            answers = _answers(group)
+            figures[f"{name}_{kind}"] = _figures(answers) | {"bm25": _bm25(group)}
+            if kind == "papers":
+                figures[f"{name}_facets"] = _facet_figures([answer for answer in answers if answer.gold])
     workspace.report(f"links-{preset}", figures)
 
 
 def ablate(workspace: Workspace, preset: str) -> None:
-    """Cross-validate the recipe without each kind of feature and, for `accurate`, with a cross-encoder."""
+    """Cross-validate `fast` without each kind of feature, and `accurate` without its own and with a cross-encoder."""
     path, settings = workspace.configs / "links.cfg", overrides(workspace, preset)
+    settings[f"components.{NAME}.model.facets"] = None
     config = runner.load_config(path, settings)
-    kinds = list(spacy.util.dot_to_object(config, FEATURES))
+    kinds = list(spacy.util.dot_to_object(config, FEATURES)) if preset == "fast" else ["embeddings"]
     variants: dict[str, dict[str, Any]] = {"all": {}}
     variants |= {f"without {kind}": {f"{FEATURES}.{kind}": None} for kind in kinds}
-    variants["lexical alone"] = {f"{FEATURES}.{kind}": None for kind in kinds if kind != "lexical"}
-    if preset == "accurate" and not workspace.is_sample:
-        reranker = {
-            "@misc": "spacy_claims.CrossEncoderFeatures.v1",
-            "name": RERANKER,
-            "revision": revision_of(RERANKER),
+    if preset == "fast":
+        variants["lexical alone"] = {f"{FEATURES}.{kind}": None for kind in kinds if kind != "lexical"}
+    elif not workspace.is_sample:
+        reranker = {"name": RERANKER, "revision": revision_of(RERANKER)}
+        variants["with a cross-encoder"] = {
+            f"{FEATURES}.reranker": {"@misc": "spacy_claims.CrossEncoderFeatures.v1", **reranker}
         }
-        variants["with a cross-encoder"] = {f"{FEATURES}.reranker": reranker}
     examples, rows = read_examples(config), []
     for name, changes in variants.items():
         docs, _ = cross_validate(runner.load_config(path, settings | changes), examples)
         papers, abstracts = (_figures(_answers(group)) for group in _by_kind(docs).values())
-        rows.append(
-            [name, papers["f"], papers["top1"], papers["mismatch_auc"], abstracts["top1"], abstracts["mismatch_auc"]]
-        )
+        rows.append([name, papers["f"], *(own[key] for own in (papers, abstracts) for key in ("top1", "mismatch_auc"))])
     header = ["features", "F", "top 1", "mismatch AUC", "SciFact top 1", "SciFact mismatch AUC"]
     table = runner.markdown_table(header, rows)
     workspace.result(f"links-{preset}-features.md").write_text(table, "utf-8")
@@ -110,14 +111,15 @@ def _figures(answers: Sequence[Outcome]) -> dict[str, Any]:
         best = numpy.array([answer.scores[0] for answer in true])[:, None] - [answer.scores[0] for answer in false]
         figures["mismatch_auc"] = float((numpy.sign(best).mean() + 1) / 2)
         figures["mismatches_flagged"] = fmean(answer.flagged for answer in false)
-    constants = (set(facets) for size in range(1, 6) for facets in combinations(FACETS, size))
-    figures["facets"] = {
-        "macro_f": scores["facets_macro_f"],
-        "best_constant": max(facet_scores([a._replace(facets=c) for a in true])["facets_macro_f"] for c in constants),
-        "per_citance": scores["facets_per_citance"],
-        **{facet: score["f"] for facet, score in scores["facets_per_type"].items()},
-    }
     return figures
+
+
+def _facet_figures(answers: Sequence[Outcome]) -> dict[str, float]:
+    scores = facet_scores(answers)
+    constants = (set(facets) for size in range(1, 6) for facets in combinations(FACETS, size))
+    best = max(facet_scores([answer._replace(facets=c) for answer in answers])["facets_macro_f"] for c in constants)
+    overall = {"macro_f": scores["facets_macro_f"], "best_constant": best, "per_citance": scores["facets_per_citance"]}
+    return overall | {facet: score["f"] for facet, score in scores["facets_per_type"].items()}
 
 
 def _standard_error(answers: Sequence[Outcome]) -> float:
@@ -125,9 +127,8 @@ def _standard_error(answers: Sequence[Outcome]) -> float:
     counts = numpy.zeros((answers[-1].paper + 1, 2))
     for answer in answers:
         counts[answer.paper] += 2 * len(answer.gold & set(answer.linked)), len(answer.gold) + len(answer.linked)
-    right, total = (
-        numpy.random.default_rng(0).choice(counts[counts[:, 1] > 0], (500, len({a.paper for a in answers}))).sum(1).T
-    )
+    counts = counts[counts[:, 1] > 0]
+    right, total = numpy.random.default_rng(0).choice(counts, (500, len(counts))).sum(axis=1).T
     return float((right / total).std())
 
 
@@ -137,7 +138,12 @@ def _calibration(answers: Sequence[Outcome]) -> dict[str, Any]:
     scores, right = numpy.array(links).T
     bands = numpy.digitize(scores, _BINS[1:-1])
     rows = {
-        f"{_BINS[i]}-{_BINS[i + 1]}": f"{(bands == i).sum()} links, {scores[bands == i].mean():.2f}, {right[bands == i].mean():.2f}"
+        f"{_BINS[i]}-{_BINS[i + 1]}": {
+            "links": int(band.sum()),
+            "score": fmean(scores[band]),
+            "right": fmean(right[band]),
+        }
         for i in numpy.unique(bands)
+        for band in [bands == i]
     }
     return {"error": float(numpy.abs(numpy.bincount(bands, scores - right)).sum() / len(links)), **rows}

@@ -8,10 +8,12 @@ from typing import Any
 
 import spacy
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Config
 
+from ... import store
 from ...pipeline.link_scorer import Outcome
 from .. import runner
 from ..workspace import Workspace
@@ -31,6 +33,7 @@ class Budget:
     folds: int
     steps: int = 0  # for each stage
     scisummnet_papers: int = 0
+    citances: int = 0  # scored for each held-out paper
     learn_rate: float | None = None  # for tuning an encoder, where the paper's is too low for a small one
     filter_noise: bool = True
 
@@ -49,7 +52,7 @@ class Experiments:
 
     def score(self, nlp: Language, fold: int) -> list[Outcome]:
         papers = self._read(self._base(fold).interpolate()["corpora"]["dev"])
-        answers = predict(nlp, [example.reference for example in papers])
+        answers = predict(nlp, [_first_citances(example.reference, self.budget.citances) for example in papers])
         return [answer._replace(paper=fold * 1000 + answer.paper) for answer in answers]
 
     def _train(self, variant: Variant, stages: Sequence[Stage], fold: int) -> Language:
@@ -130,3 +133,14 @@ class Experiments:
             "annotated": annotated,
             "joined": {"@readers": "spacy_claims.JoinedCorpora.v1", "first": annotated, "second": automatic},
         }[stage]
+
+
+def _first_citances(paper: Doc, count: int) -> Doc:
+    if not count:
+        return paper
+    doc = paper.copy()
+    store.put(doc, "citances", store.get(doc, "citances")[:count])
+    store.put(
+        doc, "links", [row for row in store.get(doc, "links", key=store.GOLD_KEY) if row[0] < count], key=store.GOLD_KEY
+    )
+    return doc

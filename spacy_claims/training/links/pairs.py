@@ -47,7 +47,7 @@ def create_scisumm_papers(
 def create_citation_pairs(
     *, papers: Any, negatives: int = 4, is_clean: Callable[[str], bool] | None = None, seed: int = 0
 ) -> Corpus:
-    """Each citance with each of its cited sentences and, for each of those, `negatives` other sentences of the paper."""
+    """Each citance with each sentence that it cites and, for each, `negatives` other sentences of the paper."""
 
     def read(nlp: Language) -> Iterator[Example]:
         draw = random.Random(seed)
@@ -58,8 +58,9 @@ def create_citation_pairs(
                 cited = overlapping(search.offsets, spans)
                 others = [i for i in clean if i not in cited]
                 for i in [*sorted(cited), *draw.sample(others, min(negatives * len(cited), len(others)))]:
-                    place = search.places[i].tolist()
-                    yield _pair(nlp, search.queries[citance].citance, search.texts[i], place, valid=i in cited)
+                    yield _pair(
+                        nlp, search.queries[citance].citance, search.texts[i], search.places[i], valid=i in cited
+                    )
 
     return read
 
@@ -83,7 +84,7 @@ def create_next_sentence_pairs(*, papers: Any, is_clean: Callable[[str], bool] |
         pairs = [(first, second) for first, second in zip(texts, texts[1:], strict=False) if first and second]
         for first, following in draw.sample(pairs, len(pairs)):
             second = following if draw.random() < 0.5 else draw.choice(pool)
-            yield _pair(nlp, first, second, [0, 0], valid=second == following)
+            yield _pair(nlp, first, second, (0, 0), valid=second == following)
 
     return read
 
@@ -97,7 +98,7 @@ def create_joined_corpora(*, first: Any, second: Any) -> Corpus:
     return read
 
 
-def _pair(nlp: Language, citance: str, sentence: str, place: list[int], *, valid: bool) -> Example:
+def _pair(nlp: Language, citance: str, sentence: str, place: tuple[int, int], *, valid: bool) -> Example:
     """A Doc of one sentence, which is one token: the scorers have their own tokenizers."""
     doc = Doc(nlp.vocab, words=[sentence], spaces=[False])
     set_boundaries(doc, [0])

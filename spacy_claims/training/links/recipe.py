@@ -106,9 +106,11 @@ def _thresholds(docs: Sequence[Doc], rankings: Sequence[list[Ranking]]) -> dict[
         if cited
     ]
     flags = {
-        kind: float(numpy.quantile([r.scores[0] for r, _ in answers if r.abstract_only == (kind == "abstract")], share))
+        kind: float(numpy.quantile([r.evidence for r, _ in answers if r.abstract_only == (kind == "abstract")], share))
         for kind, share in FALSE_ALARMS.items()
     }
+    if answers[0][0].facets is None:
+        return {"thresholds": flags}
     labelled = [(ranking.facets, facets) for ranking, facets in answers if facets and not ranking.abstract_only]
     scores = numpy.array([scores for scores, _ in labelled])
     shares = numpy.mean([[facet in facets for facet in FACETS] for _, facets in labelled], axis=0)

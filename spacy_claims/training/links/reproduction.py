@@ -24,8 +24,9 @@ _TINY_BERT = "google/bert_uncased_L-2_H-128_A-2"
 SMALL = Budget(
     encoders={"bert": _TINY_BERT, "xlnet": _TINY_BERT, "vectors": "en_core_web_md"},
     folds=1,
-    steps=200,
-    scisummnet_papers=30,
+    steps=60,
+    scisummnet_papers=12,
+    citances=8,
     learn_rate=0.0003,
 )
 PAPER = Budget(
