@@ -20,10 +20,12 @@ def workspace(root, tiny_encoder, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def experiments(workspace):
-    settings = {"vars.max_epochs": 5, "vars.batch_size": 32, "vars.learn_rate": 0.02, "vars.dropout": 0.1}
-    return Experiments(
-        workspace, replace(variants.SAMPLE, overrides={"all": settings | {"training.eval_frequency": 5}})
-    )
+    settings = {"vars.max_epochs": 8, "vars.batch_size": 32, "vars.learn_rate": 0.02, "vars.dropout": 0.0}
+    overrides = {
+        "all": settings | {"training.eval_frequency": 10},
+        "contrastive": {"pretraining.optimizer.learn_rate": 0.002},
+    }
+    return Experiments(workspace, replace(variants.SAMPLE, overrides=overrides))
 
 
 def test_the_config_has_the_papers_settings(root):

@@ -10,6 +10,7 @@ from spacy_claims.ml.distiller.crf import claim_log_odds
 from spacy_claims.ml.distiller.cue_phrases import has_claim_cues
 from spacy_claims.ml.distiller.sentence_encoder import build_sentence_encoder_dense
 from spacy_claims.ml.distiller.words import build_cnn_1d, build_wc_bilstm
+from spacy_claims.ml.frozen import build_frozen_encoder
 
 TEXTS = ["These results show that oat bran reduces blood cholesterol.", "", "Weed growth", "β-catenin fell by 5 %."]
 
@@ -54,6 +55,12 @@ def test_the_transformer_moves_only_when_tuned(tiny_encoder, tune):
     backprop(output)
     encoder.finish_update(Adam(0.01))
     assert numpy.allclose(encoder.layers[0].predict(TEXTS), before, atol=1e-4) != tune
+
+
+def test_the_transformer_gives_the_mean_of_its_word_pieces(tiny_encoder):
+    pooled = build_sentence_encoder_dense(name=tiny_encoder, tune=False).initialize().layers[0]
+    expected = build_frozen_encoder(name=tiny_encoder, depth=6).predict(TEXTS)
+    numpy.testing.assert_allclose(pooled.predict(TEXTS), expected, atol=1e-4)
 
 
 def test_the_cnn_reads_120_words(vectors):

@@ -18,6 +18,8 @@ from .seeded import Augment, Seeded
 WORD = re.compile(r"(?<![\w-])[A-Za-z][a-z]{2,}(?![\w-])")
 _WORDNET_TAGS = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 
+Tagged = tuple[int, str, str]  # a word's offset, text and part of speech
+
 
 @registry.misc("spacy_claims.WordNetSynonyms.v1")
 def create_wordnet_synonyms(
@@ -28,13 +30,24 @@ def create_wordnet_synonyms(
         raise ValueError(f"p is a probability above 0 and at most 1, not {p}.")
     if unknown := set(parts_of_speech) - set(_WORDNET_TAGS):
         raise ValueError(f"WordNet has no {', '.join(sorted(unknown))}. Choose from: {', '.join(_WORDNET_TAGS)}.")
-    return Seeded(partial(_replace, tagger, frozenset(parts_of_speech), p), seed)
+    return WordNetSynonyms(tagger, frozenset(parts_of_speech), p, seed)
+
+
+class WordNetSynonyms(Seeded):
+    def __init__(self, tagger: str, parts_of_speech: frozenset[str], p: float, seed: int) -> None:
+        super().__init__(partial(_replace, tagger, parts_of_speech, p), seed)
+        self._tagger = tagger
+
+    def prepare(self, texts: Sequence[str]) -> None:
+        """Tag texts ahead of their use, in batches, which is several times faster than one by one."""
+        _wordnet()
+        _tagged(self._tagger, texts)
 
 
 def _replace(tagger: str, parts_of_speech: frozenset[str], p: float, text: str, draw: random.Random) -> str:
     replaceable = [
         (start, start + len(word), choices)
-        for start, word, part in _tagged(tagger, text)
+        for start, word, part in _tagged(tagger, [text])[0]
         if part in parts_of_speech and (choices := synonyms(word.lower(), _WORDNET_TAGS[part]))
     ]
     count = 1
@@ -74,12 +87,16 @@ def _wordnet() -> Any:
     return wordnet
 
 
-@cache
-def _tagged(tagger: str, text: str) -> list[tuple[int, str, str]]:
-    words = {match.span() for match in WORD.finditer(text)}
-    return [(t.idx, t.text, t.pos_) for t in _load_tagger(tagger)(text) if (t.idx, t.idx + len(t)) in words]
+def _tagged(tagger: str, texts: Sequence[str]) -> list[list[Tagged]]:
+    nlp, known = _load_tagger(tagger)
+    if new := [text for text in texts if text not in known]:
+        for text, doc in zip(new, nlp.pipe(new, batch_size=64), strict=True):
+            words = {match.span() for match in WORD.finditer(text)}
+            known[text] = [(t.idx, t.text, t.pos_) for t in doc if (t.idx, t.idx + len(t)) in words]
+    return [known[text] for text in texts]
 
 
 @cache
-def _load_tagger(name: str) -> Language:
-    return spacy.load(name, exclude=["parser", "senter", "ner", "lemmatizer"])
+def _load_tagger(name: str) -> tuple[Language, dict[str, list[Tagged]]]:
+    """The pipeline, and what it has tagged so far."""
+    return spacy.load(name, exclude=["parser", "senter", "ner", "lemmatizer"]), {}

@@ -18,6 +18,7 @@ from ...pipeline.claim_scorer import class_score, outcomes, score_claims
 from ...sentences import sentences
 from .. import runner
 from ..augmenters.translation import RoundTrip
+from ..augmenters.wordnet import WordNetSynonyms
 from ..corpus import create_corpus
 from ..workspace import Workspace
 from . import corpora, variants
@@ -158,10 +159,8 @@ class Experiments:
 def _prepare_augmenter(block: Block, texts: list[str]) -> None:
     """Do the work that an augmenter caches, so that no row's time depends on which row came first."""
     augment = registry.resolve({"augment": block})["augment"]
-    if isinstance(augment, RoundTrip):
+    if isinstance(augment, RoundTrip | WordNetSynonyms):
         augment.prepare(texts)
-    for text in texts:
-        augment(text)
 
 
 def _figures(examples: list[Example]) -> Row:

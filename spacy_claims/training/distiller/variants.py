@@ -98,12 +98,19 @@ SMALL = Budget(
             "training.score_weights": {"claim_f": 0.5, "claim_ap": 0.5},  # F1 alone may prefer the untrained layer
         },
         "transfer": {"pretraining.max_epochs": 2},
-        "contrastive": {"pretraining.max_epochs": 3},
+        # With dropout, at the higher rate, the first stage gave every sentence the same vector.
+        "contrastive": {
+            "pretraining.max_epochs": 3,
+            "pretraining.optimizer.learn_rate": 0.001,
+            "pretraining.dropout": 0.0,
+            "training.dropout": 0.0,
+        },
         SENTENCE_ENCODER: {f"{MODEL}.encoder.tune": False, f"{MODEL}.encoder.half_precision": True},
         TABLE: {"pretraining.max_epochs": 6, "training.max_steps": 40, "training.eval_frequency": 40},
     },
+    views=("WordNet",),
     discourse_abstracts=800,
-    every_nth={SENTENCE_ENCODER: 3, "AbstRCT": 2, TABLE: 10},
+    every_nth={SENTENCE_ENCODER: 3, "AbstRCT": 3, TABLE: 10},
 )
 # Only deletion needs nothing downloaded.
 SAMPLE = Budget(
