@@ -21,6 +21,7 @@ from .records import paper_fields, paper_from, unpack_blocks
 from .vocab import Renewed
 
 BATCH_CHARACTERS = 100_000  # two papers or sixty abstracts: the most work that an interruption loses per worker
+_TRF_DATA: Any = ("._.", "trf_data", None, None)  # a user's transformer leaves 7 MB there for each 11 kB of text
 
 
 class Analysis:
@@ -89,5 +90,5 @@ def _doc(nlp: Language, text: bytes, fields: dict[str, Any], citances: list[dict
 
 
 def _to_bytes(doc: Doc) -> bytes:
-    doc.user_data.pop(("._.", "trf_data", None, None), None)  # a user's transformer leaves 7 MB for each 11 kB of text
+    doc.user_data.pop(_TRF_DATA, None)
     return DocBin(store_user_data=True, docs=[doc]).to_bytes()

@@ -1,5 +1,6 @@
 """Papers as the cache holds them: the text apart from the rest, so that merging and joining never load it."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from ..citations import Card
@@ -35,7 +36,7 @@ def paper_fields(paper: Paper) -> dict[str, Any]:
 
 def paper_from(fields: dict[str, Any]) -> Paper:
     references = [Reference(**item | {"authors": tuple(item["authors"])}) for item in fields["references"]]
-    return Paper(**fields | {"references": references})
+    return replace(Paper(**fields), references=references)
 
 
 def pack_blocks(blocks: list[Block]) -> bytes:
