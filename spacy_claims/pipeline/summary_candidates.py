@@ -14,20 +14,22 @@ FEW_SENTENCES = 2  # a text this short is its own summary
 _OPENS = re.compile(r"""["'“‘]?(?:[^\W_a-z]|[a-z]{1,3}-?[A-Z\d])""")
 _CLOSES = re.compile(r"""[.!?]["'”’)\]]{0,2}(?: ?\[?\d[\d,–\- \[\]]*)?$""")
 _BROKEN_OFF = re.compile(r"(?:\b(?:et al|e\.g|i\.e|cf|vs|Figs?|Eqs?|the|of|and|an?|in|to|by|with)|[:,;]) ?\.$")
-_PLAIN_WORD = re.compile(r"""["'“‘(\[]*(?:[^\W\d_]{2}[\w'’/‐–-]*|[aAI])["'”’)\].,;:!?\d]*""")
+_PLAIN_WORD = re.compile(r"""["'“‘(\[]*(?:[^\W\d_]{2}[\w'’/‐–-]*+|[aAI])["'”’)\].,;:!?\d]*""")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _MATHS = re.compile(r"[=<>^_{}|\\∑∏∫∂∇∈∉⊂⊆∪∩∧∨∀∃→←↔⇒≡≤≥√∞⊗⊕\ufffd\ue000-\uf8ff]")
 # These two read lower-cased text. Opening with a literal space makes the search several times as fast as \b.
 _BOILERPLATE = re.compile(
     r" (?:\S+@\w|©|copyright\b.{0,12}\d{4}|all rights reserved|creative commons|open access article|doi:"
-    r"|(?:key ?words?|index terms|funding|trial registration) ?[:—]|acknowledge?ments? |corresponding author|we (?:would like to )?thank\b"
+    r"|(?:key ?words?|index terms|funding|trial registration) ?[:—]"
+    r"|acknowledge?ments? |corresponding author|we (?:would like to )?thank\b"
     r"|(?:work|research|study) (?:was|is|has been) (?:\w+ )?(?:funded|supported) (?:in part )?by)"
 )
 _POINTS_ELSEWHERE = re.compile(
     r" (?:(?:fig(?:ure)?s?|tables?|sections?|sect?|eq(?:uation|n)?s?|appendix|chapters?|theorem|lemma|algorithm)"
     r"\.? ?\(?(?:s?\d|[ivx]{1,4}\b|[b-f]\b)|§|(?:this|next|previous|following|last) (?:(?:sub)?section|table|figure)"
     r"|(?:rest|remainder) of (?:this|the) (?:paper|article)|(?:organi[sz]ed|structured) as follows"
-    r"|(?:as follows|the following(?: \w+)?)\.$|(?:described|shown|mentioned|discussed|given|the) (?:above|below|earlier|in the introduction)\b)"
+    r"|(?:as follows|the following(?: \w+)?)\.$"
+    r"|(?:described|shown|mentioned|discussed|given|the) (?:above|below|earlier|in the introduction)\b)"
 )
 # A caption or run-in heading that was read as body text: "Effect of shade on growth."
 _NAMES_A_TOPIC = re.compile(r"(?:\w+ )?\w+(?:ion|sis|ment|son|ct|view|nce|ary|ple)s? (?:of|between) ")

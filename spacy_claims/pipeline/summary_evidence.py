@@ -56,7 +56,7 @@ def _closest_sentences(source: Source, usable: Collection[int]) -> dict[int, dic
         for word in sorted(words & holders.keys()):
             shared.update(holders[word])
             for i in holders[word]:
-                likeness[i] += len(holders[word]) ** -0.5
+                likeness[i] += (len(holders[word]) * source.sentences[i].words) ** -0.5
         if matches := [i for i in likeness if shared[i] >= _MIN_SHARED_WORDS]:
             closest = max(matches, key=likeness.__getitem__)
             votes[closest][citance] = likeness[closest]

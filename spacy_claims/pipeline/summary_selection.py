@@ -21,6 +21,7 @@ _SHORTLIST = 60
 _REPEATED_STOP_WORD, _REPEATED_WORD, _REPEATED_PAIR = 0.7, 0.4, 0.15
 _WEIGHTS = numpy.array([1 / 3, 2 / 3])  # of words and of pairs
 _RESTATED = 0.7  # the share of a sentence's content words that, if another has them, makes it a repeat
+_SHORT = 6  # content words
 _STEEPNESS = 2
 
 
@@ -135,6 +136,8 @@ def _passages(source: Source, opening: int, max_words: int) -> dict[int, list[in
 def _restates(source: Source, content: Mapping[int, frozenset[int]], i: int, chosen: int) -> bool:
     """Like sentences in an abstract, or side by side, are parallel findings and not repeats."""
     one, other = source.sentences[i], source.sentences[chosen]
-    if abs(i - chosen) == 1 or one.role == other.role == "abstract":
+    if abs(i - chosen) == 1 or one.role == other.role == "abstract" or not content[chosen]:
         return one.text == other.text
-    return len(content[i] & content[chosen]) >= _RESTATED * min(len(content[i]), len(content[chosen]))
+    # A long sentence may well hold the few words of a short one, and still say more.
+    size = min(len(content[i]), max(len(content[chosen]), _SHORT))
+    return len(content[i] & content[chosen]) >= _RESTATED * size

@@ -60,6 +60,15 @@ def test_what_the_paper_is_cited_for_most_appears_though_the_abstract_omits_it(
     assert BEETLES in texts(nlp(doc))
 
 
+def test_ten_times_the_citances_do_not_raise_the_scores_further(summariser, make_paper):
+    def scores(copies):
+        doc = make_paper(summariser)
+        add_citances(doc, [Citance(text, citing_id=str(i)) for text in BEETLE_CITANCES for i in range(copies)])
+        return [sentence._.summary_score for sentence in summariser(doc).sents]
+
+    assert scores(200) == pytest.approx(scores(20), abs=0.002)
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -53,13 +53,16 @@ class BertSumEncoder(nn.Module):
     def forward(self, source: Opaque) -> torch.Tensor:
         texts = [source.value.sentences[i].text for i in source.value.candidates]
         pieces = hub.load(*self.hub_name).tokenizer(texts, truncation=True, max_length=self.window)["input_ids"]
-        return torch.cat([self._read(window) for window in windows(pieces, self.window)])
+        runs = list(windows(pieces, self.window))
+        # One look-up for the whole paper, since each costs a gradient the size of the vocabulary.
+        ids = torch.tensor([piece for run in runs for piece in run.pieces], device=device_of(self))
+        embedded = self.embeddings.word_embeddings(ids).split([len(run.pieces) for run in runs])
+        return torch.cat([self._read(run, vectors) for run, vectors in zip(runs, embedded, strict=True)])
 
-    def _read(self, window: Window) -> torch.Tensor:
-        device = device_of(self)
-        pieces, segments = torch.tensor([[window.pieces], [window.segments]], device=device)
-        with reduced_precision(device, training=self.training):
-            states = self.layers(self.embeddings(input_ids=pieces, token_type_ids=segments))[0]
+    def _read(self, window: Window, vectors: torch.Tensor) -> torch.Tensor:
+        segments = torch.tensor([window.segments], device=vectors.device)
+        with reduced_precision(vectors.device, training=self.training):
+            states = self.layers(self.embeddings(inputs_embeds=vectors[None], token_type_ids=segments))[0]
         return states[0, window.starts].float()
 
 

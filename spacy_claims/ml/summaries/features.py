@@ -18,6 +18,7 @@ _OWN_WORK = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b|(?:^|, )I [a-z]")
 _THIS_PAPER = re.compile(r"(?i)\b(?:this|present) (?:paper|article|study|work|report|review)\b|\bhere,? (?:we|I)\b")
 _CITES = re.compile(r"\b(?:19|20)\d\d[a-z]?[)\];]|\[\d[\d,– -]*\]|\bet al\b")
 _OPENING_WORDS = 300  # where a paper without a marked abstract says what it does
+_CITANCE_WORDS = 500  # about what a ScisummNet paper has, in at most 20 citances
 
 TERM_FEATURES = 13
 SENTENCE_FEATURES = len(_KINDS) + 16
@@ -55,11 +56,18 @@ def _offsets(sentences: Sequence[Sentence]) -> Floats:
 def _term_features(source: Source, terms: Terms, offsets: Floats) -> Floats:
     known, rows = numpy.unique(terms, return_inverse=True)
     zones = numpy.array([_zones(s, offset) for s, offset in zip(source.sentences, offsets.tolist(), strict=True)])
+    weight = _citance_weight(source)
+    zones[:, -1] *= weight
     in_paper = _count(known, [sentence.terms for sentence in source.sentences], zones)
-    in_citances = _count(known, source.citances, numpy.ones((len(source.citances), 1)))
-    shares = [in_paper[:, :1] / zones[:, 0].sum(), in_citances / (len(source.citances) + 1)]
+    in_citances = _count(known, source.citances, numpy.full((len(source.citances), 1), weight))
+    shares = [in_paper[:, :1] / zones[:, 0].sum(), in_citances / (len(source.citances) * weight + 1)]
     table = numpy.hstack([numpy.log1p(in_paper), numpy.log1p(in_citances), *map(numpy.sqrt, shares)])
     return table.astype("float16")[rows.ravel()].reshape(len(terms), 2 * TERM_FEATURES)
+
+
+def _citance_weight(source: Source) -> float:
+    """Scales a much-cited paper's counts down to those that the network knows, or they would drown all else."""
+    return _CITANCE_WORDS / max(sum(map(len, source.citances)), _CITANCE_WORDS)
 
 
 def _zones(sentence: Sentence, offset: float) -> list[float]:
@@ -93,7 +101,7 @@ def _count(known: Terms, texts: Sequence[Terms], weights: Floats) -> Floats:
 def _sentence_features(source: Source, offsets: Floats) -> Floats:
     rows = numpy.zeros((len(source.sentences), SENTENCE_FEATURES), dtype="float16")
     prose = [(i, sentence) for i, sentence in enumerate(source.sentences) if sentence.is_prose]
-    total = sum(sentence.words for _, sentence in prose)
+    total, weight = sum(sentence.words for _, sentence in prose), _citance_weight(source)
     for number, (_, group) in enumerate(groupby(prose, key=lambda item: (item[1].role, item[1].section))):
         section = list(group)
         for place, (i, sentence) in enumerate(section):
@@ -115,6 +123,6 @@ def _sentence_features(source: Source, offsets: Floats) -> Floats:
                 sentence.claim_score or 0.0,
                 source.has_links,
                 max(sentence.citances.values(), default=0.0),
-                numpy.log1p(len(sentence.citers)),
+                numpy.log1p(len(sentence.citers) * weight),
             ]
     return rows

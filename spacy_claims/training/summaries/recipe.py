@@ -28,7 +28,7 @@ FACTORY = "extractive_summariser"
 EARLIER = COMPONENTS[:2]
 
 # Training and development papers. `accurate` starts from `fast`, since its earlier components take a second a paper.
-_PAPERS = {"fast": (360, 100), "accurate": (50, 30)}
+_PAPERS = {"fast": (360, 100), "accurate": (40, 20)}
 _CITANCES_KEPT = (None, None, None, 3, 0)  # ScisummNet's papers are the most cited; a user's seldom are
 _TEST_SETS: tuple[Split, ...] = ("annotated", "test")
 _DEV_VIEWS = ("as_given", "no_abstract", "predict_conclusion")
@@ -45,8 +45,9 @@ _ACCURATE = {
         },
     },
     "initialize.after_init": {"@callbacks": "spacy_claims.SummaryWarmStart.v1", "path": "${paths.fast}"},
-    "corpora.dev.limit": 8,
-    "training.max_steps": 100,
+    "corpora.dev.limit": 2,
+    "training.max_steps": 60,
+    "training.score_weights": {"summary_rouge_2": 0.0},  # keep the last checkpoint: so few papers cannot choose
     "training.optimizer.learn_rate.initial_rate": 0.001,
 }
 

@@ -47,9 +47,10 @@ class Budget:
 
 
 def _small_budget(workspace: Workspace) -> Budget:
-    steps = 2 if workspace.is_sample else 40
+    steps = 2 if workspace.is_sample else 25
     overrides = workspace.encoder_overrides() | {
         f"{_PIPE}.model.encoder.depth": 1,
+        f"{_PIPE}.model.encoder.window": 128,
         "training.max_steps": steps,
         "training.eval_frequency": steps,
         "training.score_weights": {"summary_rouge_2": 0.0},  # keep the last checkpoint: so few papers cannot choose
@@ -60,7 +61,7 @@ def _small_budget(workspace: Workspace) -> Budget:
 
 
 def reproduce(workspace: Workspace) -> None:
-    """Every system at a small budget: the first layer of the workspace's encoder, and 80 papers seen once."""
+    """Every system at a small budget: the first layer of the workspace's encoder, and 50 papers seen once."""
     _reproduce(workspace, _small_budget(workspace), "zerva-summaries")
 
 
@@ -114,6 +115,12 @@ def _corpus(workspace: Workspace, papers: tuple[int | None, int | None], source:
     return {f"paths.{split}": path for split, path in paths.items()}
 
 
+@cache
+def _test_sources(workspace: Workspace, source: Any) -> list[Source]:
+    candidates = make_zerva_sentences(source=source)
+    return [Source(doc, candidates) for doc in _docs(read_topics(workspace.data, "annotated"), source)]
+
+
 def _measure(workspace: Workspace, budget: Budget, source: str, head: str, topics: list[Topic]) -> dict[str, Any]:
     """The augmented abstract changes only the choice, so one network serves two systems."""
     overrides = {
@@ -127,7 +134,7 @@ def _measure(workspace: Workspace, budget: Budget, source: str, head: str, topic
     shutil.rmtree(folder)
     pipe = nlp.get_pipe(FACTORY)
     assert isinstance(pipe, ExtractiveSummariser)
-    sources = [Source(doc, pipe.candidates) for doc in _docs(topics, source)]
+    sources = _test_sources(workspace, source)
     chances = [pipe.chances(paper) for paper in sources]
     figures = {}
     for system, keep_abstract in (("plain", False), ("augmented", True)):
