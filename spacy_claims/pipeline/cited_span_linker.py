@@ -105,10 +105,13 @@ class CitedSpanLinker(PresetPipe):
             yield *offsets, score, poor and not abstract_only, poor and abstract_only, facets
 
     def _facets(self, scores: numpy.ndarray) -> list[str]:
-        """The facet that is furthest over its threshold, or nearest to it, and a likelier one that is over its own."""
-        margins = scores / [self.cfg["facet_thresholds"][facet] for facet in FACETS]
-        chosen = {margins.argmax(), (scores * (margins >= min(margins.max(), 1))).argmax()}
-        return [FACETS[i] for i in sorted(chosen)]
+        """The two that are furthest over their thresholds, or the one nearest to it. The commoner of two has to be
+        the likelier, or "method", which most training citances have, would go with nearly every result."""
+        thresholds = numpy.array([self.cfg["facet_thresholds"][facet] for facet in FACETS])
+        first, second = numpy.argsort(-scores / thresholds, kind="stable")[:2]
+        outdone = thresholds[second] > thresholds[first] and scores[second] < scores[first]
+        chosen = [first] if scores[second] < thresholds[second] or outdone else sorted([first, second])
+        return [FACETS[i] for i in chosen]
 
     def initialize(
         self,
