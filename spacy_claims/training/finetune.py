@@ -28,11 +28,12 @@ class _Task(NamedTuple):
 
 _TASKS = {
     "claim_classifier": _Task("claims", ("claim_f", "claim_p", "claim_r"), {"fast": 5e-4, "accurate": 1e-4}),
-    "cited_span_linker": _Task("links", ("links_f",), {"fast": 1e-3, "accurate": 1e-3}),
+    "cited_span_linker": _Task("links", ("links_f",), {"fast": 0.02, "accurate": 0.02}),
     "extractive_summariser": _Task("summaries", ("summary_rouge_2",), {"fast": 1e-3, "accurate": 1e-3}),
 }
 _EPOCHS = 4
-_BATCH = 8
+_STEPS_AN_EPOCH = 12  # at least, where there are that many texts
+_LARGEST_BATCH = 8
 _HELD_OUT = 5  # one paper in so many
 
 
@@ -119,8 +120,8 @@ def _train(nlp: Language, name: str, docs: list[Doc], *, encoder: str | None, ep
     optimizer = Adam(rate, use_averages=False)
     for _ in range(epochs):
         random.shuffle(examples)
-        for batch in minibatch(examples, _BATCH):
-            pipe.update(batch, drop=0.1, sgd=optimizer)
+        for batch in minibatch(examples, min(max(len(examples) // _STEPS_AN_EPOCH, 1), _LARGEST_BATCH)):
+            pipe.update(batch, sgd=optimizer)
 
 
 def _on_another_encoder(nlp: Language, old: PresetPipe, encoder: str, examples: list[Any]) -> PresetPipe:
