@@ -43,8 +43,8 @@ def make_doc(nlp: Language, paper: Paper) -> Doc:
         pieces[-1] = pieces[-1].removesuffix(" ")
     doc = _tokenise(nlp, pieces, sentence_starts)
     set_paper(doc, paper)
-    for field, value in rows.items():
-        store.put(doc, field, value)
+    for field, values in rows.items():
+        store.put(doc, field, values)
     return doc
 
 

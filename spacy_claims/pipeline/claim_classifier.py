@@ -123,7 +123,7 @@ def _sigmoid(logits: numpy.ndarray) -> numpy.ndarray:
     return 0.5 * (1 + numpy.tanh(logits.astype("float64") / 2))
 
 
-def _cross_entropy(logits: numpy.ndarray, labels: Sequence[Label]) -> tuple[float, numpy.ndarray]:
+def _cross_entropy(logits: numpy.ndarray, labels: Sequence[Label]) -> tuple[float, Any]:
     """Each member of an ensemble answers for itself, on the sentences that it read and the labels that are known."""
     rows = [[claim, *(discourse and discourse == name for name in DISCOURSE)] for claim, discourse in labels]
     targets = numpy.array(rows, dtype="float32")[:, None, : logits.shape[2]]  # None becomes NaN

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
@@ -31,7 +32,8 @@ def read_docs(nlp: Language, path: Path) -> Iterator[Doc]:
 def make_example(reference: Doc, *, withheld: Sequence[str] = ()) -> Example:
     """The predicted Doc gets the tokens, sentences and stored inputs, and none of the gold labels."""
     predicted = Doc(reference.vocab, [token.text for token in reference], [bool(t.whitespace_) for t in reference])
-    predicted.from_array(["NORM", "SENT_START"], reference.to_array(["NORM", "SENT_START"]))
+    attributes: Any = reference.to_array(["NORM", "SENT_START"])
+    predicted.from_array(["NORM", "SENT_START"], attributes)
     if store.KEY in reference.user_data:
         inputs = reference.user_data[store.KEY]
         predicted.user_data[store.KEY] = {field: value for field, value in inputs.items() if field not in withheld}

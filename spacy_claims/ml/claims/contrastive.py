@@ -12,7 +12,7 @@ from spacy.vocab import Vocab
 from thinc.api import Linear, Model, Ops, Relu, chain, torch2xp, xp2torch
 
 from ...sentences import sentences
-from .labels import gold_labels
+from .labels import Label, gold_labels
 
 
 def supervised_contrastive_loss(vectors: torch.Tensor, labels: torch.Tensor, temperature: float) -> torch.Tensor:
@@ -41,7 +41,7 @@ def create_contrastive_objective(
     """
 
     def create(_vocab: Vocab, encoder: Model) -> Model:
-        projector = chain(Relu(nO=projection, nI=encoder.get_dim("nO")), Linear(nO=projection, nI=projection))
+        projector: Model = chain(Relu(nO=projection, nI=encoder.get_dim("nO")), Linear(nO=projection, nI=projection))
         return Model(
             "supervised_contrastive",
             partial(_forward, augment or str, views, balance),
@@ -55,7 +55,7 @@ def create_contrastive_objective(
 
 
 def _labelled(docs: list[Doc], balance: bool) -> list[tuple[Span, bool]]:
-    pairs = []
+    pairs: list[tuple[Span, Label]] = []
     for doc in docs:
         spans = sentences(doc)
         pairs += zip(spans, gold_labels(doc, spans), strict=True)

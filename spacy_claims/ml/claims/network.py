@@ -50,7 +50,7 @@ def _forward(model: Model, passages: list[Passage], is_train: bool) -> tuple[Any
     vectors, backprop_encoder = model.get_ref("tok2vec")([s for p in passages for s in p.sentences], tune_encoder)
     rows, backprop_context = vectors, None
     if context is not None:
-        features = ops.asarray2f(numpy.concatenate([passage.features for passage in passages]))
+        features = ops.xp.asarray(numpy.concatenate([passage.features for passage in passages]))
         lengths = ops.asarray1i([len(passage.sentences) for passage in passages])
         rows, backprop_context = context(Ragged(ops.xp.hstack([vectors, features]), lengths), is_train)
     logits, backprop_head = model.get_ref("head")(rows, is_train)
@@ -70,7 +70,8 @@ def _forward(model: Model, passages: list[Passage], is_train: bool) -> tuple[Any
 def build_dense_head(*, hidden_width: int, discourse: bool = False) -> Model[Floats2d, Floats2d]:
     """Two dense layers. With `discourse`, it also learns the labels that structured abstracts supply."""
     output = Linear(nO=1 + discourse * len(DISCOURSE))
-    head = chain(Dropout(0.0), Relu(nO=hidden_width), Dropout(0.0), output)
+    layers: list[Model] = [Dropout(0.0), Relu(nO=hidden_width), Dropout(0.0), output]
+    head = chain(*layers)
     head.set_ref("output", output)
     return head
 
