@@ -29,9 +29,26 @@ def folders(tiny_encoder, tmp_path_factory):
     tokenizer, config = (
         auto.from_pretrained(tiny_encoder) for auto in (transformers.AutoTokenizer, transformers.AutoConfig)
     )
-    config.update({"num_hidden_layers": 2, "initializer_range": 0.3, "num_labels": 1})
+    config.update(
+        {
+            "num_hidden_layers": 2,
+            "initializer_range": 0.3,
+            "num_labels": 1,
+            "hidden_dropout_prob": 0.0,
+            "attention_probs_dropout_prob": 0.0,
+        }
+    )
     pieces = ["<unk>", "<s>", "</s>", "<cls>", "<sep>", "<pad>", "<mask>", "▁", *(f"▁{word}" for word in WORDS)]
-    xlnet = transformers.XLNetConfig(vocab_size=64, d_model=16, n_layer=1, n_head=2, d_inner=32, initializer_range=0.3)
+    xlnet = transformers.XLNetConfig(
+        vocab_size=64,
+        d_model=16,
+        n_layer=1,
+        n_head=2,
+        d_inner=32,
+        initializer_range=0.2,
+        dropout=0.0,
+        summary_last_dropout=0.0,
+    )
     found = {"bert": tiny_encoder}
     for name, parts in {
         "scibert": (transformers.BertForPreTraining(config), tokenizer),
@@ -84,8 +101,11 @@ def scores(nlp, example):
 
 @pytest.mark.parametrize("name", SCORERS)
 def test_a_scorer_overfits_and_survives_saving(name, folders, example, tmp_path):
-    nlp, optimizer = build(SCORERS[name](folders), example), Adam(0.02)
-    losses = [nlp.update([example], sgd=optimizer)["cited_span_linker"] for _ in range(60)]
+    nlp, optimizer = build(SCORERS[name](folders), example), Adam(0.005 if name in ("xlnet", "scibert") else 0.02)
+    losses = [
+        nlp.update([example], sgd=optimizer)["cited_span_linker"]
+        for _ in range(120 if name in ("xlnet", "scibert") else 60)
+    ]
     assert losses[-1] < losses[0] * 0.8 and nlp.evaluate([example])["links_top1"] == 1
     nlp.to_disk(tmp_path)
     for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
