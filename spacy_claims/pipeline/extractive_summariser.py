@@ -12,7 +12,6 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from .. import store
-from ..ml.summaries.features import Floats
 from ..ml.summaries.source import Candidates, Source
 from ..ml.summaries.terms import terms_of
 from ..sentences import set_boundaries
@@ -132,7 +131,7 @@ class ExtractiveSummariser(PresetPipe):
     def _scores_terms(self) -> bool:
         return bool(self.model.attrs.get("scores_terms"))
 
-    def _truths(self, example: Example) -> Floats:
+    def _truths(self, example: Example) -> Any:
         source = self._training_source(example)
         if self._scores_terms:
             terms = source.terms(source.candidates)

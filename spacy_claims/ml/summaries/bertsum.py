@@ -123,7 +123,7 @@ def build_bilstm(*, encoder: Model[Source, Floats2d], dropout: float = 0.1) -> M
 
 
 def _with_head(encoder: Model[Source, Floats2d], head: nn.Module) -> Model[Source, Floats2d]:
-    model = chain(encoder, torch_layer(head, width=1))
+    model: Model = chain(encoder, torch_layer(head, width=1))
     model.init = _already_built
     return model
 

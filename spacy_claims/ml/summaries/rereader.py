@@ -44,7 +44,8 @@ def _init(model: Model, X: list[Source] | None = None, Y: Any = None) -> None:
 
 def _forward(model: Model, source: Source, is_train: bool) -> tuple[Floats2d, Callable[[Floats2d], Any]]:
     scorer, encoder, head = model.layers
-    ops, lengths = model.ops, features_of(source).lengths
+    ops: Any = model.ops  # its array types refuse numpy's
+    lengths = features_of(source).lengths
     logits, backprop_scorer = scorer(source, is_train)
     firsts = lengths.cumsum() - lengths
     scores = numpy.add.reduceat(ops.to_numpy(ops.sigmoid(logits)).mean(axis=1), firsts) / lengths

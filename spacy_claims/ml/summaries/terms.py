@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy
 from numpy.typing import NDArray
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from Stemmer import Stemmer
 
 Terms = NDArray[numpy.int64]

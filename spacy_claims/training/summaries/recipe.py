@@ -115,7 +115,7 @@ def evaluate(workspace: Workspace, preset: str) -> None:
 
 
 def _compared(pipe: Callable[[Doc], Doc], examples: list[Example]) -> dict[str, Any]:
-    systems = {"preset": partial(_summary, pipe), "abstract": abstract, "first_150_words": first_words}
+    systems: dict[str, Any] = {"preset": partial(_summary, pipe), "abstract": abstract, "first_150_words": first_words}
     return {"papers": len(examples)} | {name: _rouge(system, examples) for name, system in systems.items()}
 
 
