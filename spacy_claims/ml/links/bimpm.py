@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy
 import spacy
@@ -85,7 +86,8 @@ def _cosines(a: torch.Tensor, b: torch.Tensor, weights: torch.Tensor) -> torch.T
 
 @cache
 def _load_vectors(pipeline: str) -> Vectors:
-    vectors = spacy.load(pipeline, exclude=spacy.info(pipeline, silent=True).get("components", [])).vocab.vectors
+    meta: Any = spacy.info(pipeline, silent=True)
+    vectors = spacy.load(pipeline, exclude=meta.get("components", [])).vocab.vectors
     if not vectors.size:
         raise ValueError(f"{pipeline} has no word vectors. `spacy init vectors` makes a pipeline from GloVe's file.")
     return vectors

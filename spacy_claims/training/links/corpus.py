@@ -70,7 +70,7 @@ def read_scifact(folder: Path, at_hand: set[str]) -> tuple[Evidence, Evidence]:
         for paper, (verdict, *_) in record["evidence"].items():
             agreed = {cited for _, cited in training.get(paper, ())}
             if verdict["label"] == "SUPPORT" and len(agreed) == 1:
-                training[paper].append((record["claim"], *agreed))
+                training[paper].append((record["claim"], agreed.pop()))
     return training, test
 
 

@@ -31,7 +31,7 @@ def evaluate(workspace: Workspace, preset: str) -> None:
     held_out = list(read_docs(nlp, held_out_path(workspace, preset)))
     papers = list(read_docs(nlp, workspace.corpus("links", "test-papers")))
     abstracts = list(read_docs(nlp, workspace.corpus("links", "test-abstracts")))
-    figures = {}
+    figures: dict[str, Any] = {}
     for name, docs in (("cross_validation", held_out), ("test", list(nlp.pipe([*papers, *abstracts])))):
         for kind, group in _by_kind(docs).items():
             answers = _answers(group)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy
 import spacy
+from thinc.api import NumpyOps
 
 from ...pipeline.link_scorer import REPEATS, Outcome, score_outcomes, span_score
 from ..runner import markdown_table, remembered
@@ -91,7 +92,7 @@ def _tables(workspace: Workspace, rows: Rows) -> list[tuple[str, str]]:
         "Tables 4 and 5: the variants, top three": (
             ["model", "P", "R", "F", "MRR-ng", "MRR-g"],
             [
-                [name, *map(_beside, [row and row[m] for m in measures], PAPER_SCORES.get(name, [None] * 5))]
+                [name, *map(_beside, [row[m] if row else None for m in measures], PAPER_SCORES.get(name, [None] * 5))]
                 for name, row in main.items()
             ],
         ),
@@ -140,7 +141,7 @@ def _cited_again(workspace: Workspace, split: Any, papers: tuple[int, int]) -> l
 def _random_vectors(workspace: Workspace) -> Path:
     nlp, draw = spacy.blank("en"), numpy.random.default_rng(0)
     for word in sorted(nlp.Defaults.stop_words):
-        nlp.vocab.set_vector(word, draw.normal(size=8).astype("float32"))
+        nlp.vocab.set_vector(word, NumpyOps().asarray1f(draw.normal(size=8).tolist()))
     folder = workspace.run("zerva-links", "vectors")
     folder.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(folder)
