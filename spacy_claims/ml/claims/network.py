@@ -71,7 +71,7 @@ def build_dense_head(*, hidden_width: int, discourse: bool = False) -> Model[Flo
     """Two dense layers. With `discourse`, it also learns the labels that structured abstracts supply."""
     output = Linear(nO=1 + discourse * len(DISCOURSE))
     layers: list[Model] = [Dropout(0.0), Relu(nO=hidden_width), Dropout(0.0), output]
-    head = chain(*layers)
+    head: Model[Floats2d, Floats2d] = chain(*layers)
     head.set_ref("output", output)
     return head
 
