@@ -44,4 +44,4 @@ def build_cue_phrases() -> Network:
 
 def _forward(model: Model, passages: list[Passage], is_train: bool) -> tuple[Any, Callable[[Any], Any]]:
     logits = [_CERTAIN if has_claim_cues(span.text) else -_CERTAIN for p in passages for span in p.sentences]
-    return model.ops.asarray1f(logits)[:, None, None], lambda _: []
+    return model.ops.reshape3f(model.ops.asarray1f(logits), -1, 1, 1), lambda _: []

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cache, partial
-from typing import Any
+from typing import Any, cast
 
 from spacy.tokens import Doc
 from spacy.util import minibatch, registry
@@ -42,12 +42,12 @@ def build_sentence_encoder_dense(
     return encoder
 
 
-def _load(name: str, revision: str | None) -> TransformerModel:
+def _load(name: str, revision: str | None) -> Model:
     return TransformerModel(str(hub.locate(name, revision)), get_doc_spans, {}, {}).initialize()
 
 
 @cache
-def _shared(name: str, revision: str | None, half_precision: bool) -> tuple[TransformerModel, dict[str, Any]]:
+def _shared(name: str, revision: str | None, half_precision: bool) -> tuple[Model, dict[str, Any]]:
     return _load(name, revision), {}
 
 
@@ -78,7 +78,7 @@ def _pool(transformer: Model, texts: list[str], is_train: bool, half_precision: 
         states = output.model_output.last_hidden_state
         mask = xp2torch(output.wordpieces.attention_mask, device=states.device)[:, :, None]
         shares = mask / mask.sum(dim=1, keepdim=True)
-        vectors[rows] = torch2xp((states.detach() * shares).sum(dim=1).float(), ops=transformer.ops)
+        vectors[rows] = cast(Floats2d, torch2xp((states.detach() * shares).sum(dim=1).float(), ops=transformer.ops))
         if is_train:
             batches.append((rows, shares, output, backprop_batch))
 

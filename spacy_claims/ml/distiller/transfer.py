@@ -9,7 +9,7 @@ from spacy.vocab import Vocab
 from thinc.api import CategoricalCrossentropy, Model, Ops, Softmax, chain
 
 from ...sentences import sentences
-from ..claims.labels import DISCOURSE, gold_labels
+from ..claims.labels import DISCOURSE, Label, gold_labels
 
 
 @registry.architectures("spacy_claims.DiscourseObjective.v1")
@@ -31,7 +31,7 @@ def _create(_vocab: Vocab, encoder: Model) -> Model:
 
 
 def _labelled(docs: list[Doc]) -> list[tuple[Span, int]]:
-    pairs = []
+    pairs: list[tuple[Span, Label]] = []
     for doc in docs:
         spans = sentences(doc)
         pairs += zip(spans, gold_labels(doc, spans), strict=True)

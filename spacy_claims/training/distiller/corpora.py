@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
 import numpy
 import spacy
+from thinc.types import Floats1d
 
 from ..claims import sources
 from ..corpus import write_docs
@@ -60,7 +62,7 @@ def write_random_vectors(texts: Iterable[str], folder: Path) -> Path:
     """A stand-in for pretrained word vectors, where nothing may be downloaded."""
     nlp, draw = spacy.blank("en"), numpy.random.default_rng(0)
     for word in sorted({token.lower_ for text in texts for token in nlp.make_doc(text)}):
-        nlp.vocab.set_vector(word, draw.normal(size=16).astype("float32"))
+        nlp.vocab.set_vector(word, cast(Floats1d, draw.normal(size=16).astype("float32")))
     folder.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(folder)
     return folder

@@ -4,6 +4,7 @@ from itertools import islice, product
 
 import spacy
 from spacy.language import Language
+from spacy.training.pretrain import get_tok2vec_ref
 
 from ...extensions import get_claims
 from ..claims import sources
@@ -38,7 +39,7 @@ def _reproduce(workspace: Workspace, budget: Budget) -> None:
         "With the contrastive stage": (nlp := spacy.load(distiller["pipeline"])),
     }
     picture = workspace.result(f"claimdistiller-{budget.name}-tsne.png")
-    encoders = {title: one.get_pipe("claim_classifier").model.get_ref("tok2vec") for title, one in pipelines.items()}
+    encoders = {title: get_tok2vec_ref(one, one.config["pretraining"]) for title, one in pipelines.items()}
     draw_tsne(encoders, experiments.corpora["SciCE", "test"], picture)
     sections = {corpus: tables.models(rows) for corpus, rows in results.items()} | {
         "What the contrastive stage adds to claim F1": _gains(results, list(experiments.encoders)),
