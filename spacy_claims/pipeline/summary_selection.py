@@ -19,14 +19,14 @@ Selector = Callable[[Source, Chances, int], list[int]]
 _SHORTLIST = 60
 # Once a summary has a term, another use of it matches this much less often.
 _REPEATED_STOP_WORD, _REPEATED_WORD, _REPEATED_PAIR = 0.7, 0.4, 0.15
-_WEIGHTS = numpy.array([1 / 3, 2 / 3])  # of words and of pairs
+_WEIGHTS = numpy.array([0.1, 0.9])  # of words and of pairs: any sentence on the topic has the words
 _RESTATED = 0.7  # the share of a sentence's content words that, if another has them, makes it a repeat
 _SHORT = 6  # content words
 _STEEPNESS = 2
 
 
 @registry.misc("spacy_claims.ExpectedGainSelector.v1")
-def make_expected_gain_selector(*, typical_words: int = 150, min_gain: float = 0.13) -> Selector:
+def make_expected_gain_selector(*, typical_words: int = 150, min_gain: float = 0.11) -> Selector:
     """At `typical_words`, a sentence must add `min_gain` expected matches a word: less before that, and more after."""
     if typical_words < 1:
         raise ValueError(f"typical_words must be at least 1, not {typical_words}.")

@@ -1,4 +1,4 @@
-"""ScisummNet's summaries copy the abstract, so a model that sees both learns only to copy it too.
+"""ScisummNet's summaries copy the abstract, so a model that always sees both learns only to copy it too.
 
 A view hides from a paper the part that its summary is made of. What is left must predict a text that was
 written separately, as the summaries of readers are.
