@@ -75,6 +75,14 @@ def layer_range(transformer: Any, start: int, end: int) -> torch.nn.Module:
     return part
 
 
+def tunable_copy(part: torch.nn.Module) -> torch.nn.Module:
+    """Without the hooks that transformers leaves on a model that was asked for hidden states: they do not pickle."""
+    own = copy.deepcopy(part).requires_grad_(True)
+    for module in own.modules():
+        module._forward_hooks.clear()
+    return own
+
+
 @cache
 def _lower_layers(frozen: FrozenLayers) -> torch.nn.Module:
     return layer_range(frozen.transformer, 0, frozen.depth)

@@ -54,7 +54,7 @@ def device_of(module: torch.nn.Module) -> torch.device:
 
 
 def reduced_precision(device: torch.device, *, training: bool) -> torch.autocast:
-    """Half precision on a GPU. On a CPU, bfloat16 is too coarse for results, but trains four times as fast if native."""
+    """Half precision on a GPU. On a CPU, bfloat16 is too coarse for results, but trains faster where native."""
     if device.type == "cuda":
         return torch.autocast("cuda", dtype=torch.bfloat16 if training else torch.float16)
     return torch.autocast("cpu", enabled=training and torch.cpu._is_avx512_bf16_supported())

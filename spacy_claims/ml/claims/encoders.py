@@ -1,6 +1,5 @@
 """The presets' sentence encoders."""
 
-import copy
 import re
 import zlib
 from functools import lru_cache
@@ -10,7 +9,7 @@ from spacy.util import registry
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ..frozen import FrozenLayers, layer_range, run_layers
+from ..frozen import FrozenLayers, layer_range, run_layers, tunable_copy
 from ..torch_layer import Opaque, Text, as_given, device_of, torch_layer
 
 _WORD = re.compile(r"[^\W\d_]+|\d+|\S")
@@ -64,7 +63,7 @@ class _TunedTop(torch.nn.Module):
         super().__init__()
         self.frozen = frozen
         top = layer_range(frozen.transformer, frozen.depth, frozen.depth + tuned_layers)
-        self.top = copy.deepcopy(top).requires_grad_(True)
+        self.top = tunable_copy(top)
         self.output = torch.nn.Sequential(torch.nn.Linear(2 * frozen.width, width), torch.nn.LayerNorm(width))
         self.remembered: dict[str, torch.Tensor] = {}
 

@@ -1,6 +1,5 @@
 """BERTSum (Liu 2019), as Zerva et al. (2020) use it: one transformer reads many sentences, each behind a [CLS]."""
 
-import copy
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from thinc.types import Floats2d
 from torch import nn
 
 from .. import hub
-from ..frozen import layer_range
+from ..frozen import layer_range, tunable_copy
 from ..torch_layer import Opaque, as_given, device_of, reduced_precision, torch_layer
 from .source import Source
 
@@ -45,8 +44,8 @@ class BertSumEncoder(nn.Module):
         config = transformer.config
         if getattr(config, "type_vocab_size", 0) < 2:
             raise ValueError(f"BERTSum alternates between two segment embeddings, which {name} does not have.")
-        self.embeddings = copy.deepcopy(transformer.embeddings)
-        self.layers = copy.deepcopy(layer_range(transformer, 0, depth or config.num_hidden_layers))
+        self.embeddings = tunable_copy(transformer.embeddings)
+        self.layers = tunable_copy(layer_range(transformer, 0, depth or config.num_hidden_layers))
         self.width, self.window = config.hidden_size, min(window, config.max_position_embeddings)
         self.requires_grad_(True).train()
 
