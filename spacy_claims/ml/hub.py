@@ -5,14 +5,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import snapshot_download
-from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
+from huggingface_hub import model_info, snapshot_download
+from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
+from huggingface_hub.utils import httpx
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from transformers.utils import logging
 
 # Repositories hold several copies of their weights. Some older ones, such as SciBERT's, have no safetensors.
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 _FILES = ["config.json", "tokenizer*", "special_tokens_map.json", "vocab.*", "merges.txt", "*.model"]
+_PATIENCE = 10  # seconds
 
 
 class EncoderUnavailableError(OSError):
@@ -26,8 +28,9 @@ def locate(name: str, revision: str | None = None) -> Path:
     try:
         with suppress(LocalEntryNotFoundError):
             return _snapshot(name, revision, local_files_only=True)
+        model_info(name, revision=revision, timeout=_PATIENCE)  # one try: a download would retry for half a minute
         return _snapshot(name, revision, local_files_only=False)
-    except (LocalEntryNotFoundError, HfHubHTTPError, HFValidationError) as error:
+    except (OSError, httpx.HTTPError, HFValidationError) as error:
         raise EncoderUnavailableError(
             f"The encoder {name} is not on this machine, and the Hugging Face hub did not supply it. "
             'Connect once to download it, or use preset: "fast" (--preset fast), which needs no download.'

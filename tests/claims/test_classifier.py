@@ -1,4 +1,5 @@
 import math
+import socket
 
 import pytest
 import spacy
@@ -154,8 +155,13 @@ def test_frozen_layers_match_the_whole_encoder_and_read_a_sentence_once(nlp, tin
     assert torch.allclose(layers.vectors([doc[:2]])[0], expected, atol=1e-5)
 
 
-def test_a_missing_encoder_names_the_fast_preset(monkeypatch, tmp_path):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+@pytest.mark.parametrize("offline", [True, False])
+def test_a_missing_encoder_names_the_fast_preset_without_retrying(monkeypatch, tmp_path, offline):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setattr("huggingface_hub.hf_api.api.endpoint", f"http://127.0.0.1:{closed.getsockname()[1]}")
+    monkeypatch.setattr("time.sleep", None)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", offline)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     with pytest.raises(hub.EncoderUnavailableError, match='preset: "fast"'):
         hub.locate("sentence-transformers/all-MiniLM-L6-v2")
