@@ -9,6 +9,7 @@ from .summary_candidates import leans
 
 _MIN_SHARED_WORDS = 3
 _CITANCES_COMPARED = 200
+_ONE_CITER_IN = 3  # where citations scatter more than this, the top sentence is the linker's noise
 _PLACES = {"abstract": "from the abstract", "conclusion": "from the conclusion"}
 
 
@@ -25,14 +26,15 @@ class CitedPoint:
 
 
 def most_cited(source: Source, usable: Collection[int]) -> CitedPoint | None:
-    """The sentence that most papers cite: by the linker's links or, without a linker, by shared words."""
+    """The sentence that most papers cite, if one stands out: by links or, without a linker, by shared words."""
     if source.has_links:
         votes = {i: source.sentences[i].citances for i in usable if source.sentences[i].citers}
         papers = {i: len(source.sentences[i].citers) for i in votes}
     else:
         votes = _closest_sentences(source, usable)
         papers = {i: len({source.citers[citance] for citance in votes[i]}) for i in votes}
-    if not votes:
+    citers = set(source.citers if source.has_links else source.citers[:_CITANCES_COMPARED])
+    if not votes or max(papers.values()) < len(citers) / _ONE_CITER_IN:
         return None
     best = max(votes, key=lambda i: (papers[i], sum(votes[i].values())))
     content = source.sentences[best].content

@@ -5,6 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_claims import Citance, PaperReader, add_citances, store
+from spacy_claims.ml.summaries.source import Source
+from spacy_claims.pipeline.summary_candidates import readable_sentences
+from spacy_claims.pipeline.summary_evidence import most_cited
 
 BEETLES = "Fungicide sprayed at dusk killed half of the ground beetle larvae under the rows."
 BEETLE_CITANCES = [
@@ -134,3 +137,13 @@ def test_any_paper_keeps_to_the_limit_and_no_sentence_leans_on_one_left_out(summ
 def test_a_bad_setting_is_named(make_summariser, settings):
     with pytest.raises(ValueError, match=next(iter(settings))):
         make_summariser(**settings)
+
+
+@pytest.mark.parametrize(("citers", "stands_out"), [(6, True), (7, False)])
+def test_the_most_cited_sentence_needs_a_third_of_the_citing_papers(nlp, make_paper, citers, stands_out):
+    doc = make_paper(nlp)
+    add_citances(doc, [Citance("As in Ash (2020).", citing_id=str(i)) for i in range(citers)])
+    start = doc.text.index(BEETLES)
+    store.put(doc, "links", [(i, start, start + len(BEETLES), 0.5, False, False, []) for i in range(2)])
+    source = Source(doc, readable_sentences)
+    assert (most_cited(source, source.candidates) is not None) == stands_out
