@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, noop
+from thinc.api import Model, noop
 
 from ..errors import check_format
 
@@ -60,17 +60,6 @@ class PresetPipe(TrainablePipe):
 
     def initialize_model(self, get_examples: Callable[[], Iterable[Example]]) -> None:
         self.model.initialize()
-
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        self.load()
-        return super().update(examples, drop=drop, sgd=sgd, losses=losses)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in _batches(stream, batch_size):
