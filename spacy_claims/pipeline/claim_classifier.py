@@ -20,6 +20,7 @@ from .claim_rules import unlikely_claims
 
 _SHARE_TAUGHT_ALONE = 0.15  # of passages are taken apart in training, so that a lone sentence is judged by its words
 _DISCOURSE_WEIGHT = 0.3
+_DIGITS = 4  # further ones depend on the batch and the number of threads
 _UNLIKELY_DISCOUNT = 0.3  # below every trained threshold, but not nil: the rules can err
 _SENTENCES_OF_AN_ABSTRACT = 4  # a text this long nearly always claims something
 _BODY_CLAIMS_ALWAYS_ALLOWED = 2  # a short excerpt may be all conclusions
@@ -77,7 +78,8 @@ class ClaimClassifier(PresetPipe):
         for doc, scored in zip(docs, scores, strict=True):
             claims = self._choose(scored)
             set_boundaries(doc)
-            store.put(doc, "claims", [(s.start_char, s.end_char, score, s.start in claims) for s, score in scored])
+            rows = [(s.start_char, s.end_char, round(score, _DIGITS), s.start in claims) for s, score in scored]
+            store.put(doc, "claims", rows)
             doc.spans["claims"] = [Span(doc, s.start, s.end, "CLAIM") for s, _ in scored if s.start in claims]
 
     def _choose(self, scored: Scored) -> set[int]:

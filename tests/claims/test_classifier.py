@@ -81,7 +81,7 @@ def test_at_most_one_body_sentence_in_seven(claims):
 def test_a_score_does_not_depend_on_the_batch(claims):
     alone = [s._.claim_score for s in claims(ABSTRACT).sents]
     *_, among = claims.pipe([f"We conclude that {'very ' * 50}long sentences matter.", CLAIM, ABSTRACT])
-    assert [s._.claim_score for s in among.sents] == pytest.approx(alone, abs=1e-4)
+    assert [s._.claim_score for s in among.sents] == pytest.approx(alone, abs=1.5e-4)
 
 
 def test_threshold_is_a_setting(nlp):
